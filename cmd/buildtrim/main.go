@@ -1,0 +1,55 @@
+// Command buildtrim stands between a coding agent and its builds: the full output goes to a log, and the
+// agent reads a short digest.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/buildtrim/buildtrim/modules/hook/config"
+)
+
+// commands holds a constructor for each subcommand. Each command's file adds its own.
+var commands []func() *cobra.Command
+
+// exitStatus is an error that sets the exit status and prints nothing.
+type exitStatus int
+
+func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+func main() {
+	err := rootCommand().Execute()
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		os.Exit(int(status))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "buildtrim:", err)
+		os.Exit(1)
+	}
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "buildtrim",
+		Short:         "Gives coding agents a short digest of each build and keeps the whole log",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	return root
+}
+
+// settings finds buildtrim's folder and reads its settings. Faults in the file are left to config and doctor.
+func settings() (config.Root, config.Config, error) {
+	root, err := config.FindRoot()
+	if err != nil {
+		return "", config.Default(), err
+	}
+	cfg, _ := config.Load(root)
+	return root, cfg, nil
+}

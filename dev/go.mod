@@ -1,0 +1,3 @@
+module github.com/buildtrim/buildtrim/dev
+
+go 1.26.0

@@ -1,0 +1,108 @@
+package trim
+
+import "time"
+
+// Verdict is how a build ended.
+type Verdict string
+
+// The verdicts. Running appears only in a snapshot of a build that has not ended.
+const (
+	Passed      Verdict = "passed"
+	Failed      Verdict = "failed"
+	NoTests     Verdict = "no-tests"
+	Interrupted Verdict = "interrupted"
+	Running     Verdict = "running"
+)
+
+// Exit is how the build's process ended.
+type Exit struct {
+	// Code is the status as a shell gives it: 128+n after signal n.
+	Code int `json:"code"`
+	// Interrupted says that the build was stopped from outside (a time-out, Ctrl-C, a closed pipe), so the
+	// status says nothing about the code.
+	Interrupted bool `json:"interrupted,omitempty"`
+	// Duration is how long the build ran, if known.
+	Duration time.Duration `json:"duration_ns,omitempty"`
+}
+
+// Kind sorts problems by what went wrong.
+type Kind string
+
+// The kinds of problem.
+const (
+	KindError       Kind = "error"       // from a compiler, linker, linter or the build system
+	KindTest        Kind = "test"        // a failing test
+	KindCrash       Kind = "crash"       // a crash, panic or hang
+	KindEnvironment Kind = "environment" // the machine is at fault, not the code
+	KindWarning     Kind = "warning"
+)
+
+// Span is a range of lines in the log, counted from 1, both ends included.
+type Span struct {
+	First int `json:"first"`
+	Last  int `json:"last"`
+}
+
+// Problem is one cause of failure, or one warning, in the tool's own words.
+type Problem struct {
+	Kind    Kind   `json:"kind"`
+	Message string `json:"message"`
+	// Test names the test that failed or was running.
+	Test   string `json:"test,omitempty"`
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+	// Context holds the lines that explain the problem: notes, values, source, stack frames.
+	Context []string `json:"context,omitempty"`
+	// Count is how many occurrences were folded into this one.
+	Count int `json:"count"`
+	// Log is where the first occurrence stands in the log.
+	Log Span `json:"log"`
+	// Fingerprint identifies the problem from run to run. It holds no line numbers, times or addresses.
+	Fingerprint string `json:"fingerprint"`
+	// Flaky marks a test that also passed on the same source. The caller may set it before rendering.
+	Flaky bool `json:"flaky,omitempty"`
+	// Old marks a problem or warning that the previous run had too. The caller may set it before
+	// rendering; a passing build's digest then leaves that warning out.
+	Old bool `json:"old,omitempty"`
+}
+
+// Counts tallies the whole log, whatever the Report had room to keep.
+type Counts struct {
+	Errors       int   `json:"errors"`
+	Warnings     int   `json:"warnings"`
+	Tests        int   `json:"tests"`
+	TestsFailed  int   `json:"tests_failed"`
+	TestsSkipped int   `json:"tests_skipped"`
+	Lines        int   `json:"lines"`
+	Bytes        int64 `json:"bytes"`
+}
+
+// TestTime is how long one test took.
+type TestTime struct {
+	Test     string        `json:"test"`
+	Duration time.Duration `json:"duration_ns"`
+}
+
+// Report is what a build's output said. Its size is bounded and its secrets are masked.
+type Report struct {
+	Verdict Verdict `json:"verdict"`
+	// Command is the build's short name, such as "xcodebuild test".
+	Command string `json:"command,omitempty"`
+	Exit    Exit   `json:"exit"`
+	Counts  Counts `json:"counts"`
+	// Problems are the causes of failure, root causes first.
+	Problems []Problem `json:"problems"`
+	// Warnings are the distinct warnings, those in the project's own files first.
+	Warnings []Problem `json:"warnings,omitempty"`
+	// RunningTests are the tests that had started and not finished.
+	RunningTests []string `json:"running_tests,omitempty"`
+	// Retried are the tests that failed and then passed on a retry.
+	Retried []string `json:"retried,omitempty"`
+	// Slowest are the slowest tests, slowest first.
+	Slowest []TestTime `json:"slowest,omitempty"`
+	// ResultBundle is the path of the result bundle that xcodebuild wrote.
+	ResultBundle string `json:"result_bundle,omitempty"`
+	// Notes are remarks on the capture itself, such as a log that was capped. The caller may add to them.
+	Notes []string `json:"notes,omitempty"`
+}
