@@ -14,9 +14,14 @@ type Config struct {
 	RetentionDays         int      `toml:"retention_days" help:"days until a build is deleted"`
 	MaxStoreMB            int      `toml:"max_store_mb" help:"size of the store, past which the oldest builds go"`
 	MaxLogMB              int      `toml:"max_log_mb" help:"size at which one log stops growing"`
+
+	CompanionSettings
 }
 
 // Default returns the settings that hold where the file is silent.
 func Default() Config {
-	return Config{DigestBudget: 8000, RetentionDays: 7, MaxStoreMB: 2048, MaxLogMB: 1024}
+	return Config{
+		DigestBudget: 8000, RetentionDays: 7, MaxStoreMB: 2048, MaxLogMB: 1024,
+		CompanionSettings: defaultCompanionSettings(),
+	}
 }
