@@ -2,4 +2,4 @@ module github.com/buildtrim/buildtrim/modules/shell
 
 go 1.26.0
 
-require mvdan.cc/sh/v3 v3.14.1 // indirect
+require mvdan.cc/sh/v3 v3.14.1
