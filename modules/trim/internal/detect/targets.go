@@ -30,13 +30,21 @@ var taskRunners = []tool{
 	},
 	{names: "rake", decide: decideTargets, valued: "-f -C", queries: "-T --tasks -D -P -W -n -V"},
 	{
-		names: "npm pnpm yarn bun turbo", decide: decidePackageManager,
-		valued:  "--workspace --prefix -C --dir --cwd --filter -F --loglevel --reporter -t --testNamePattern",
-		queries: "-v --listTests --showConfig --list --dry", watches: jsWatches, machine: jsMachine, output: jsOutput,
-		verbose: "--verbose --reporter=verbose", filters: "-t --testNamePattern",
-		neutral: "-s --loglevel --reporter --run --runInBand --ci --watch --watchAll",
+		names: "npm", decide: decidePackageManager, valued: scriptValued + " -w", // pnpm's -w takes no value
+		queries: scriptQueries, watches: jsWatches, machine: jsMachine, output: jsOutput, neutral: scriptNeutral,
+	},
+	{
+		names: "pnpm yarn bun turbo", decide: decidePackageManager, valued: scriptValued,
+		queries: scriptQueries, watches: jsWatches, machine: jsMachine, output: jsOutput, neutral: scriptNeutral,
 	},
 }
+
+// The flags of package managers, and of the tools that their scripts most often run.
+const (
+	scriptValued  words = "--workspace --prefix -C --dir --cwd --filter -F --loglevel --reporter -t --testNamePattern"
+	scriptQueries words = "-v --listTests --showConfig --list --dry"
+	scriptNeutral words = "-s --loglevel --reporter --run --runInBand --ci --watch --watchAll"
+)
 
 // The words that target names are made of.
 const (

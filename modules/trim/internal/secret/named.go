@@ -150,11 +150,11 @@ func valueAt(text string, i int) span {
 	quote := text[i : i+quoteLength(text[i:])]
 	start := i + len(quote)
 	end := start
-	for ; end < len(text) && text[end] != '\n' && text[end] != '\r'; end++ {
+	for ; end < len(text) && text[end] >= ' '; end++ {
 		switch rest := text[end:]; {
 		case quote != "" && strings.HasPrefix(rest, quote):
 			return span{start, end}
-		case quote == "" && (strings.IndexByte(" \t\"'`;&", rest[0]) >= 0 || strings.HasPrefix(rest, `\"`) || strings.HasPrefix(rest, `\n`)):
+		case quote == "" && (strings.IndexByte(" \"'`;&", rest[0]) >= 0 || strings.HasPrefix(rest, `\"`) || strings.HasPrefix(rest, `\n`)):
 			return unquoted(text, start, end)
 		case rest[0] == '\\' && len(rest) > 1 && rest[1] >= ' ':
 			end++
@@ -165,7 +165,7 @@ func valueAt(text string, i int) span {
 
 // unquoted leaves the punctuation of the surrounding text out of a value.
 func unquoted(text string, start, end int) span {
-	if text[start:end] == hidden {
+	if strings.HasSuffix(text[start:end], hidden) {
 		return span{start, end}
 	}
 	return span{start, start + len(strings.TrimRight(text[start:end], ",)]}"))}

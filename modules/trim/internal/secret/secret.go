@@ -43,13 +43,16 @@ func hide(out *strings.Builder, secret string) {
 // scan reads the next word after i, and returns the secret that it is or introduces, and where to go on.
 func scan(text string, i int) (found span, next int) {
 	for i < len(text) && !wordBytes.has(text[i]) {
-		i++
+		i += separatorLength(text[i:])
 	}
 	word := span{i, wordBytes.skip(text, i)}
 	if word.end-word.start >= shortestToken {
 		if found = token(text, word); found.end > 0 {
 			return found, word.end
 		}
+	}
+	if found = keyLine(text, word.start); found.end > 0 {
+		return found, word.end
 	}
 	if word.end == len(text) {
 		return span{}, word.end
@@ -65,7 +68,19 @@ func scan(text string, i int) (found span, next int) {
 	return found, word.end
 }
 
-// byteSet is a set of ASCII bytes, as two masks so that it can be a constant in all but name.
+// separatorLength is the length of what s starts with, which is not a word. The letters of an escaped line
+// end or a colour code must not be taken for the start of the next word.
+func separatorLength(s string) int {
+	switch {
+	case s[0] == '\\' && len(s) > 1 && (s[1] == 'n' || s[1] == 't'):
+		return 2
+	case s[0] == '\x1b' && len(s) > 1 && s[1] == '[':
+		return min(len(s)-len(strings.TrimLeft(s[2:], "0123456789;"))+1, len(s))
+	}
+	return 1
+}
+
+// byteSet is a set of ASCII bytes. As two masks, it needs no work at start-up.
 type byteSet struct{ low, high uint64 }
 
 const (

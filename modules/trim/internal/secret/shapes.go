@@ -115,7 +115,29 @@ func privateKey(text string, i int) span {
 		}
 		at, end = run, run
 	}
-	return span{start, end}
+	return span{end - len(strings.TrimLeft(text[start:end], " \t\r\n")), end}
+}
+
+// keyLine finds a line from the middle of a private key, for callers that mask one line at a time and so do
+// not see its header. Such a line is a full row of base64 and nothing else.
+func keyLine(text string, i int) span {
+	const pemWidth, sshWidth = 64, 70
+	if i > 0 && text[i-1] > ' ' && text[i-1] != '/' && text[i-1] != '+' {
+		return span{}
+	}
+	indent := strings.TrimRight(text[:i], "+/")
+	if before := strings.TrimRight(indent, " \t"); before != "" && before[len(before)-1] != '\n' {
+		return span{}
+	}
+	at := span{len(indent), base64Bytes.skip(text, i)}
+	row := text[at.start:at.end]
+	if len(row) != pemWidth && len(row) != sshWidth || at.end < len(text) && text[at.end] >= ' ' {
+		return span{}
+	}
+	if min(uppers.count(row), lowers.count(row)) < len(row)/5 || !looksRandom(row) { // a hash, a path or a name
+		return span{}
+	}
+	return at
 }
 
 // looksRandom tells a generated string from a word, a number or a name in code.
