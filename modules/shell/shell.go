@@ -20,6 +20,8 @@ type Line struct {
 	// Commands are in the order that they start: a substitution comes before the command that uses it.
 	// Every branch is listed, whether or not it would be taken.
 	Commands []Command
+	// Bare holds the statements that only assign or redirect, such as X=1 or >file. They have no Argv.
+	Bare []Command
 	// Comments holds the text after each #.
 	Comments []string
 	// Functions names the functions that the line defines.
@@ -29,8 +31,8 @@ type Line struct {
 // Command is one simple command: a program, builtin or function with its arguments.
 // Commands of one line may share the memory of their slices.
 type Command struct {
-	// Argv is the command behind its Wrappers, and is never empty in a Line. Quotes are removed, and an
-	// expansion keeps its source text: "$SDK"/bin gives $SDK/bin.
+	// Argv is the command behind its Wrappers, and is never empty in Line.Commands. Quotes are removed,
+	// and an expansion keeps its source text: "$SDK"/bin gives $SDK/bin.
 	Argv []string
 	// Dynamic tells, for each word of Argv, whether it holds an expansion: $x, $(x), *.go or {a,b}.
 	Dynamic []bool

@@ -221,6 +221,13 @@ func TestCommentsAndFunctions(t *testing.T) {
 	}
 }
 
+func TestBare(t *testing.T) {
+	bare := mustSplit(t, "A=1 B=2; C=3 make; cd a && >f").Bare
+	if len(bare) != 2 || !slices.Equal(bare[0].Env, []string{"A=1", "B=2"}) || bare[1].Dir != "a" || bare[1].Redirects[0].Target != "f" {
+		t.Errorf("Bare = %+v", bare)
+	}
+}
+
 func TestUnreadable(t *testing.T) {
 	for _, line := range []string{"make 'a", "make &&", "(make", "if a; then", "make; sh -c 'a )'", "eval '\"'"} {
 		if split, err := Split(line); err == nil || errors.Is(err, ErrTooComplex) {

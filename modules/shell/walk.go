@@ -86,6 +86,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, s scope, piped ...Redirect) {
 
 	switch cmd := stmt.Cmd.(type) {
 	case nil:
+		w.add(nil, nil, s)
 	case *syntax.CallExpr:
 		w.call(cmd, s)
 	case *syntax.DeclClause:
@@ -274,9 +275,6 @@ func eachSubstitution(node syntax.Node, visit func(syntax.Node, []*syntax.Stmt))
 
 func (w *walker) call(call *syntax.CallExpr, s scope) {
 	w.substitutions(call, s)
-	if len(call.Args) == 0 || w.err != nil {
-		return
-	}
 	var env []string
 	for _, a := range call.Assigns {
 		env = append(env, s.src.assignment(a).text)
@@ -293,6 +291,9 @@ func (w *walker) call(call *syntax.CallExpr, s scope) {
 		}
 	}
 	c, dir := w.add(words, env, s)
+	if len(words) == 0 {
+		return
+	}
 	words = words[len(words)-len(c.Argv):]
 
 	if script, ok := Script(c.Argv); ok {
@@ -327,7 +328,11 @@ func (w *walker) add(words []word, env []string, s scope) (Command, directory) {
 		w.pipelines++
 		c.Pipeline, c.Stages = w.pipelines, 1
 	}
-	w.line.Commands = append(w.line.Commands, c)
+	if len(words) == 0 {
+		w.line.Bare = append(w.line.Bare, c)
+	} else {
+		w.line.Commands = append(w.line.Commands, c)
+	}
 	return c, dir
 }
 
