@@ -16,7 +16,7 @@ type CompanionSettings struct {
 type ArchiveSettings struct {
 	Trigger       string `toml:"trigger" oneof:"auto manual both" help:"the compactions before which a conversation is saved"`
 	Format        string `toml:"format" oneof:"markdown json html" help:"the format of an archive"`
-	Dir           string `toml:"dir" help:"the folder of archives; empty for one in buildtrim's own folder"`
+	Dir           string `toml:"dir" help:"the folder of archives, in the project if relative; empty for one in buildtrim's own folder"`
 	Template      string `toml:"template" help:"what the agent is told afterwards, with {export_path}, {session_id} and {timestamp}"`
 	RetentionDays int    `toml:"retention_days" min:"0" help:"days until an archive is deleted; 0 for never"`
 	MaxCount      int    `toml:"max_count" min:"0" help:"the most archives to keep; 0 for no limit"`
@@ -24,7 +24,8 @@ type ArchiveSettings struct {
 
 // MemorySettings is the [memory] table.
 type MemorySettings struct {
-	Documents []string `toml:"documents" help:"Markdown files and folders that search covers"`
+	Documents []string `toml:"documents" help:"Markdown files and folders that search covers besides the project's own"`
+	Ignore    []string `toml:"ignore" help:"files and folders that search leaves out"`
 }
 
 // MemoryWatchSettings is the [memory_watch] table.
