@@ -1,0 +1,68 @@
+package install
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/hook/config"
+)
+
+// Scope names one of Claude Code's settings files.
+type Scope string
+
+// The scopes, from the lowest precedence to the highest.
+const (
+	User    Scope = "user"    // every project of this user
+	Project Scope = "project" // one project, for everyone who checks it out
+	Local   Scope = "local"   // one project, for this user
+)
+
+// Scopes lists every Scope, from the lowest precedence to the highest.
+func Scopes() []Scope { return []Scope{User, Project, Local} }
+
+// ParseScope returns the Scope of that name.
+func ParseScope(name string) (Scope, error) {
+	for _, scope := range Scopes() {
+		if strings.EqualFold(name, string(scope)) {
+			return scope, nil
+		}
+	}
+	return "", fmt.Errorf("unknown scope %q: use user, project or local", name)
+}
+
+// File returns the scope's settings file for someone who works in dir.
+func (s Scope) File(root config.Root, dir string) string {
+	switch s {
+	case Project:
+		return filepath.Join(projectOf(dir), ".claude", "settings.json")
+	case Local:
+		return filepath.Join(projectOf(dir), ".claude", "settings.local.json")
+	default:
+		return filepath.Join(root.ClaudeDir(), "settings.json")
+	}
+}
+
+// projectOf returns the nearest folder at or above dir that has .claude or .git in it, or else dir.
+// The search stops below the home folder, whose .claude holds the user's settings.
+func projectOf(dir string) string {
+	home, _ := os.UserHomeDir()
+	for at := dir; !sameFile(at, home) && at != filepath.Dir(at); at = filepath.Dir(at) {
+		if exists(filepath.Join(at, ".claude")) || exists(filepath.Join(at, ".git")) {
+			return at
+		}
+	}
+	return dir
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
