@@ -1,6 +1,10 @@
 package trim
 
-import "time"
+import (
+	"time"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
 
 // Verdict is how a build ended.
 type Verdict string
@@ -21,20 +25,22 @@ type Exit struct {
 	// Interrupted says that the build was stopped from outside (a time-out, Ctrl-C, a closed pipe), so the
 	// status says nothing about the code.
 	Interrupted bool `json:"interrupted,omitempty"`
+	// Unknown says that the status is not known, as for a saved log. The verdict then rests on the text.
+	Unknown bool `json:"unknown,omitempty"`
 	// Duration is how long the build ran, if known.
 	Duration time.Duration `json:"duration_ns,omitempty"`
 }
 
 // Kind sorts problems by what went wrong.
-type Kind string
+type Kind = format.Kind
 
 // The kinds of problem.
 const (
-	KindError       Kind = "error"       // from a compiler, linker, linter or the build system
-	KindTest        Kind = "test"        // a failing test
-	KindCrash       Kind = "crash"       // a crash, panic or hang
-	KindEnvironment Kind = "environment" // the machine is at fault, not the code
-	KindWarning     Kind = "warning"
+	KindError       = format.Error       // from a compiler, linker, linter or the build system
+	KindTest        = format.Test        // a failing test
+	KindCrash       = format.Crash       // a crash, panic or hang
+	KindEnvironment = format.Environment // the machine is at fault, not the code
+	KindWarning     = format.Warning
 )
 
 // Span is a range of lines in the log, counted from 1, both ends included.
@@ -56,10 +62,19 @@ type Problem struct {
 	Context []string `json:"context,omitempty"`
 	// Count is how many occurrences were folded into this one.
 	Count int `json:"count"`
+	// Alike is how many more problems of this shape, at other places or in other tests, the Report had no
+	// room for.
+	Alike int `json:"alike,omitempty"`
+	// Vague marks a problem that says that something failed but not why. See [Report.Output].
+	Vague bool `json:"vague,omitempty"`
+	// Guessed marks a line that no format recognised, picked as a likely cause. It is in [Report.Output] too.
+	Guessed bool `json:"guessed,omitempty"`
 	// Log is where the first occurrence stands in the log.
 	Log Span `json:"log"`
 	// Fingerprint identifies the problem from run to run. It holds no line numbers, times or addresses.
 	Fingerprint string `json:"fingerprint"`
+	// Foreign marks a warning that is not in one of the project's own files.
+	Foreign bool `json:"foreign,omitempty"`
 	// Flaky marks a test that also passed on the same source. The caller may set it before rendering.
 	Flaky bool `json:"flaky,omitempty"`
 	// Old marks a problem or warning that the previous run had too. The caller may set it before
@@ -84,6 +99,15 @@ type TestTime struct {
 	Duration time.Duration `json:"duration_ns"`
 }
 
+// OutputLine is a line that no format recognised.
+type OutputLine struct {
+	// Line is its number in the log.
+	Line int    `json:"line"`
+	Text string `json:"text"`
+	// Weight, from 1 to 100, is how likely the line is to matter. A digest drops the lightest first.
+	Weight int `json:"weight"`
+}
+
 // Report is what a build's output said. Its size is bounded and its secrets are masked.
 type Report struct {
 	Verdict Verdict `json:"verdict"`
@@ -93,6 +117,17 @@ type Report struct {
 	Counts  Counts `json:"counts"`
 	// Problems are the causes of failure, root causes first.
 	Problems []Problem `json:"problems"`
+	// Omitted is how many problems, unlike any in Problems, the Report had no room for.
+	Omitted int `json:"omitted,omitempty"`
+	// Output holds the unrecognised lines worth reading, in the log's order: many when Problems do not
+	// explain a failure or the command asked for output, otherwise few.
+	Output []OutputLine `json:"output,omitempty"`
+	// Remarks are lines that matter whatever the verdict, such as coverage figures.
+	Remarks []string `json:"remarks,omitempty"`
+	// Rerun holds the arguments that make the command run only the failing tests.
+	Rerun string `json:"rerun,omitempty"`
+	// Product is the path of what a successful build made.
+	Product string `json:"product,omitempty"`
 	// Warnings are the distinct warnings, those in the project's own files first.
 	Warnings []Problem `json:"warnings,omitempty"`
 	// RunningTests are the tests that had started and not finished.
@@ -103,6 +138,10 @@ type Report struct {
 	Slowest []TestTime `json:"slowest,omitempty"`
 	// ResultBundle is the path of the result bundle that xcodebuild wrote.
 	ResultBundle string `json:"result_bundle,omitempty"`
+	// ResultBundleRead says that [Report.AddResultBundle] has been called.
+	ResultBundleRead bool `json:"result_bundle_read,omitempty"`
 	// Notes are remarks on the capture itself, such as a log that was capped. The caller may add to them.
 	Notes []string `json:"notes,omitempty"`
+	// PassedTests is an opaque set of hashes, for [Report.SawPass].
+	PassedTests []byte `json:"passed_tests,omitempty"`
 }

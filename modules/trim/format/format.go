@@ -28,6 +28,8 @@ type Spec struct {
 	Chatter []string
 	// Tools are the programs that print this format, as trim.Detect names them.
 	Tools []string
+	// Rerun joins the Selectors of this format's problems into arguments. If it is nil, spaces join them.
+	Rerun func(selectors []string) string
 }
 
 // Line is a line of the log without colour codes, overwritten progress, trailing blanks, or the time stamp

@@ -16,6 +16,10 @@ type Log interface {
 	// Output returns, of the unrecognised lines after line number since, the most telling few. It gives
 	// what a failing test or script printed.
 	Output(since, most int) []string
+	// Before returns the start of the nth line before the current one, whoever claimed it, for n from 1 to 7.
+	Before(n int) Line
+	// NumberedLines says whether the lines from here on start with a label like "41: ", which is then cut.
+	NumberedLines(on bool)
 	// LineNumber is the number of the current line, from 1.
 	LineNumber() int
 
@@ -35,6 +39,8 @@ type Log interface {
 	Failed()
 	// NoTests says that a run found no tests. It counts only if no format sees any.
 	NoTests()
+	// RanTests says that some tests ran, though the tool did not say how many.
+	RanTests()
 	// Remark records a line that the digest shows whatever the verdict, such as a coverage figure.
 	Remark(text string)
 	// Product records the path of what was built. The last one is shown after a successful build.
@@ -92,7 +98,7 @@ type Problem struct {
 	Line, Column int
 	// Context holds the lines that explain the problem. A digest that is short of room keeps the first ones.
 	Context []string
-	// Selector is what to add to the command to run only this test. A digest joins them with spaces.
+	// Selector picks this test on the command line. See [Spec.Rerun].
 	Selector string
 	// Symptom marks a problem that says that something failed but not why, such as "make: *** Error 1".
 	// It is left out when a cause is known (for a test: another problem of that test), and otherwise the

@@ -2,9 +2,90 @@ package lines
 
 import "bytes"
 
-// CutLabels removes what CI systems and task runners put before each line of a tool's output: time stamps,
-// and the names of jobs, containers and packages.
-func CutLabels(line []byte) []byte {
+// Labels removes what CI systems and task runners put before each line of a tool's output: time stamps,
+// and the names of jobs, containers and packages. Names look like ordinary text, so they are cut only after
+// a line that shows which runner is at work.
+type Labels struct {
+	// Numbered is set while lines start with "41: ", as under ctest -V.
+	Numbered bool
+
+	seen   int      // lines so far
+	fields bool     // "job<tab>step<tab>", from gh run view --log
+	named  []string // such as Turborepo's "web:build:"
+}
+
+const (
+	// Runners announce themselves early, and later lines are spared the search.
+	announcedWithin = 2000
+	maxNames        = 64
+)
+
+// Cut returns the line without its labels.
+func (l *Labels) Cut(line []byte) []byte {
+	l.seen++
+	if l.seen <= 3 || l.fields {
+		line = l.cutFields(line)
+	}
+	line = cutStamps(line)
+	if l.Numbered {
+		if n := skipDigits(line, 0); n > 0 && fits(line[n:], ":") {
+			line = cutStamps(line[spaced(line, n+1):])
+		}
+	}
+	if l.seen <= announcedWithin || len(l.named) > 0 {
+		if n := l.nameLength(line); n > 0 {
+			line = cutStamps(line[n:])
+		}
+	}
+	return line
+}
+
+func (l *Labels) cutFields(line []byte) []byte {
+	_, rest, _ := bytes.Cut(line, []byte("\t"))
+	_, rest, _ = bytes.Cut(rest, []byte("\t"))
+	if rest = bytes.TrimPrefix(rest, []byte("\ufeff")); !fits(rest, "0000-00-00T") {
+		return line
+	}
+	l.fields = true
+	return rest
+}
+
+// nameLength measures the name of a task or container at the start of the line, learning it if it is new.
+func (l *Labels) nameLength(line []byte) int {
+	for _, name := range l.named {
+		if len(line) >= len(name) && string(line[:len(name)]) == name {
+			return spaced(line, len(name))
+		}
+	}
+	word, rest, _ := bytes.Cut(line[:min(len(line), 120)], []byte(" "))
+	if len(word) < 3 || len(l.named) == maxNames {
+		return 0
+	}
+	name := ""
+	switch script, _, _ := bytes.Cut(rest, []byte(" ")); {
+	case word[len(word)-1] == ':' && bytes.Count(word, []byte(":")) >= 2 && bytes.HasPrefix(rest, []byte("cache ")):
+		name = string(word)
+	case isDigit(word[len(word)-1]) && isService(word, rest):
+		name = string(line[:bytes.IndexByte(line, '|')+1])
+	case len(script) > 1 && script[len(script)-1] == '$' && bytes.IndexByte(word, '/') > 0:
+		// pnpm starts with "packages/web build$ tsc" and goes on with "packages/web build: ".
+		l.named = append(l.named, string(word)+" "+string(script[:len(script)-1])+":")
+		return 0
+	default:
+		return 0
+	}
+	l.named = append(l.named, name)
+	return spaced(line, len(name))
+}
+
+// isService recognises Docker Compose's "web-1  | ".
+func isService(word, rest []byte) bool {
+	name := bytes.TrimRight(word, "0123456789")
+	return len(name) > 1 && (name[len(name)-1] == '-' || name[len(name)-1] == '_') &&
+		bytes.HasPrefix(bytes.TrimLeft(rest, " "), []byte("| "))
+}
+
+func cutStamps(line []byte) []byte {
 	for range 4 {
 		n := labelLength(line)
 		if n == 0 {

@@ -4,8 +4,8 @@ package match
 
 import "encoding/binary"
 
-// MinNeedle is the length of the shortest needle.
-const MinNeedle = 4
+// minNeedle is the length of the shortest needle.
+const minNeedle = 4
 
 const (
 	gramBits   = 13
@@ -42,9 +42,12 @@ func (s *Set) AddPrefix(text string, id int) {
 	s.link(head, pattern{text: text, id: int32(id)})
 }
 
-// AddNeedle adds a text of at least MinNeedle bytes that matches anywhere. With fold, text must be in
+// AddNeedle adds a text of at least minNeedle bytes that matches anywhere. With fold, text must be in
 // lower case and matches either case.
 func (s *Set) AddNeedle(text string, id int, fold bool) {
+	if len(text) < minNeedle {
+		panic("needle " + text + " is shorter than four bytes")
+	}
 	at := rarest(text)
 	word := binary.LittleEndian.Uint32([]byte(text[at : at+4]))
 	s.link(&s.grams[gramHash(word)], pattern{text: text, id: int32(id), offset: uint8(at), fold: fold})
