@@ -18,6 +18,7 @@ type Call struct {
 
 	id       string
 	answered bool
+	reply    string
 	together []*Call // these calls are made instead, in one message
 	script   []*Call // what the subagent that this call starts does
 }
@@ -39,6 +40,10 @@ func Subagent(calls ...*Call) *Call {
 
 // Together makes several calls in one message. The client runs subagents in parallel.
 func Together(calls ...*Call) *Call { return &Call{together: calls} }
+
+// Reply ends the model's turn with text, instead of "done". Steps after it are played only if a hook
+// sends the model back to work.
+func Reply(text string) *Call { return &Call{reply: text} }
 
 // With sets an input of the call, such as "timeout", "run_in_background" or "isolation".
 func (c *Call) With(key string, value any) *Call {

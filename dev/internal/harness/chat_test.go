@@ -37,10 +37,10 @@ func TestChatReportsWhatTheModelGot(t *testing.T) {
 	harness.Contains(t, where.Text, "worktrees")
 
 	chat.Say("/compact")
-	chat.Bash("echo compacted")
+	chat.Play(harness.Bash("echo compacted"), harness.Reply("that is all"))
 	harness.Lacks(t, chat.Conversation(), "in zsh")
 
 	chat = chat.Resume()
 	chat.Bash("echo resumed")
-	harness.Contains(t, chat.Conversation(), "compacted", "resumed")
+	harness.Contains(t, chat.Conversation(), "compacted", "that is all", "resumed")
 }

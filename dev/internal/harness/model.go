@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -98,16 +99,16 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	var calls []*Call
+	var step *Call
 	if len(request.Tools) > 0 {
-		calls = m.next(request.Messages)
+		step = m.next(request.Messages)
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	writeReply(w, calls)
+	writeMessage(w, cmp.Or(step, Reply("done")))
 }
 
-// next records the results in a request and returns the calls to make now.
-func (m *model) next(messages []message) []*Call {
+// next records the results in a request and returns the step to play now, or nil.
+func (m *model) next(messages []message) *Call {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	s := m.scriptOf(messages)
@@ -118,9 +119,13 @@ func (m *model) next(messages []message) []*Call {
 		return nil
 	}
 	for _, step := range s.steps {
+		if step.reply != "" && !step.answered {
+			step.answered, s.done = true, true
+			return step
+		}
 		for _, call := range step.parts() {
 			if !call.answered && !answer(call, messages) {
-				return step.parts()
+				return step
 			}
 		}
 	}
@@ -160,8 +165,8 @@ func answer(call *Call, messages []message) bool {
 	return false
 }
 
-// writeReply streams one assistant message: the calls, or a closing word if there are none.
-func writeReply(w io.Writer, calls []*Call) {
+// writeMessage streams a step as one assistant message.
+func writeMessage(w io.Writer, step *Call) {
 	type object = map[string]any
 	send := func(kind string, event object) {
 		event["type"] = kind
@@ -176,10 +181,10 @@ func writeReply(w io.Writer, calls []*Call) {
 	send("message_start", object{"message": object{
 		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": "scripted", "content": []any{}, "usage": usage,
 	}})
-	stop := "tool_use"
-	if len(calls) == 0 {
-		stop = "end_turn"
-		sendBlock(0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "done"})
+	stop, calls := "tool_use", step.parts()
+	if step.reply != "" {
+		stop, calls = "end_turn", nil
+		sendBlock(0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": step.reply})
 	}
 	for i, call := range calls {
 		sendBlock(i, object{"type": "tool_use", "id": call.id, "name": call.Tool, "input": object{}},
