@@ -1,6 +1,7 @@
 package trim
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -36,6 +37,20 @@ func (r *Report) Digest(o DigestOptions) string {
 		return page.render(costs[tooLong-1])
 	}
 	return lines.Clip(strings.TrimSuffix(page.render(0), "\n"), o.Budget-1) + "\n"
+}
+
+// Verbatim returns output under [SmallOutput] as it is, but plain and masked. It adds the headline to a
+// failure that the output alone does not make clear.
+func (r *Report) Verbatim(output []byte) string {
+	var text strings.Builder
+	for line := range bytes.Lines(output) {
+		text.WriteString(Plain(line) + "\n")
+	}
+	evident := r.Exit.Code != 0 && r.Exit.Code <= 128 && slices.ContainsFunc(r.Problems, func(p Problem) bool { return !p.Vague })
+	if !r.succeeded() && !evident {
+		text.WriteString(r.Headline() + "\n")
+	}
+	return Mask(text.String())
 }
 
 // Unseen returns the verdict and the problems that are missing from shown, which is what the reader got

@@ -247,7 +247,7 @@ func (t *Trimmer) addGuesses(r *Report, picked []fallback.Line) {
 		guess := t.problem(engine.Entry{Count: 1, Problem: format.Problem{
 			Kind: KindError, Message: strings.TrimSpace(line.Text), First: line.Number,
 		}})
-		guess.Guessed = true
+		guess.Guessed, guess.Vague = true, !line.Cause
 		guesses = append(guesses, guess)
 	}
 	r.Problems = slices.Insert(r.Problems, 0, guesses...)
