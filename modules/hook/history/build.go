@@ -40,7 +40,29 @@ type Build struct {
 	Call *Call `json:"call,omitempty"`
 	// LogBytes is the size of the log, which is less than the output if it was capped.
 	LogBytes int64 `json:"log_bytes"`
-	Pinned   bool  `json:"pinned,omitempty"`
+
+	// The rest happens to a build after it is recorded, and is kept in files beside the record.
+
+	Pinned bool `json:"pinned,omitempty"`
+	// Reads counts the times that the agent read the build back with show, and ReadChars what it read.
+	Reads     int `json:"reads,omitempty"`
+	ReadChars int `json:"read_chars,omitempty"`
+	// Reruns counts the times that the agent ran the same thing again, untrimmed.
+	Reruns int `json:"reruns,omitempty"`
+}
+
+// recordFormat is the version of the record's layout that this program writes.
+const recordFormat = 1
+
+// Running reports whether the build has yet to end.
+func (b *Build) Running() bool { return b.Ended.IsZero() }
+
+// Duration is how long the build ran, or has run so far.
+func (b *Build) Duration() time.Duration {
+	if b.Running() {
+		return max(time.Since(b.Started), 0)
+	}
+	return max(b.Ended.Sub(b.Started), 0)
 }
 
 // Call is the agent's tool call that a build belongs to. One call may hold several builds.
@@ -63,6 +85,8 @@ type Change struct {
 	StillFailing int    `json:"still_failing"`
 	// Fixed names the problems that are known to be gone.
 	Fixed []string `json:"fixed,omitempty"`
+	// Flaky names the tests that passed in this run and had failed on the same source.
+	Flaky []string `json:"flaky,omitempty"`
 	// Streak counts the runs in a row, this one included, that failed in the same way.
 	Streak int `json:"streak,omitempty"`
 }

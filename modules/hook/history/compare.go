@@ -1,0 +1,170 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim"
+)
+
+// sameSourceRuns is how many earlier runs on the same source are read in search of flaky tests.
+const sameSourceRuns = 8
+
+// Compare sets b.Change from the last run of the same thing that came to an end by itself, and marks the old
+// and the flaky problems in b.Report.
+func (s *Store) Compare(b *Build) {
+	all := s.folders()
+	defer all.close()
+	previous, sameSource := all.earlierRuns(b)
+	if previous == nil {
+		return
+	}
+	b.Change = &Change{Previous: previous.ID}
+	markFlaky(b, sameSource)
+	compareProblems(b, previous)
+	warned := problemSet(previous.Report.Warnings)
+	for i, w := range b.Report.Warnings {
+		b.Report.Warnings[i].Old = warned[identity(w)]
+	}
+}
+
+// earlierRuns returns the last run of the same thing as b, and the latest that ran on the same source.
+func (all folders) earlierRuns(b *Build) (previous *Build, sameSource []*Build) {
+	// Without a failing test now or in the last run, no test has changed its mind.
+	wanted := func() bool {
+		return b.Source != "" && len(sameSource) < sameSourceRuns && (hasFailingTest(b) || hasFailingTest(previous))
+	}
+	source := hash(b.Source)
+	for _, entry := range all.journal(runJournal(b.Key)) {
+		if previous != nil && !wanted() {
+			break
+		}
+		if entry.id == b.ID || previous != nil && entry.source != source {
+			continue
+		}
+		r, err := all.find(entry.id)
+		if err != nil || r.Running() || r.Report.Verdict == trim.Interrupted {
+			continue
+		}
+		if previous == nil {
+			previous = r.Build
+		}
+		if b.Source != "" && r.Source == b.Source {
+			sameSource = append(sameSource, r.Build)
+		}
+	}
+	return previous, sameSource
+}
+
+func hasFailingTest(b *Build) bool {
+	return slices.ContainsFunc(b.Report.Problems, func(p trim.Problem) bool { return p.Test != "" })
+}
+
+// markFlaky finds the tests whose result differs from that in another run on the same source.
+func markFlaky(b *Build, sameSource []*Build) {
+	failing := problemSet(b.Report.Problems)
+	for _, other := range sameSource {
+		failed := problemSet(other.Report.Problems)
+		for i, p := range b.Report.Problems {
+			if p.Test != "" && !failed[identity(p)] && other.Report.SawPass(p) {
+				b.Report.Problems[i].Flaky = true
+			}
+		}
+		for _, p := range other.Report.Problems {
+			if p.Test != "" && !failing[identity(p)] && b.Report.SawPass(p) && !slices.Contains(b.Change.Flaky, p.Test) {
+				b.Change.Flaky = append(b.Change.Flaky, p.Test)
+			}
+		}
+	}
+}
+
+func compareProblems(b, previous *Build) {
+	change := b.Change
+	before, now := problemSet(previous.Report.Problems), problemSet(b.Report.Problems)
+	for i, p := range b.Report.Problems {
+		b.Report.Problems[i].Old = before[identity(p)]
+	}
+	for id := range now {
+		if before[id] {
+			change.StillFailing++
+		} else {
+			change.New++
+		}
+	}
+	gone := map[string]bool{}
+	for _, p := range previous.Report.Problems {
+		if id := identity(p); !now[id] && !gone[id] {
+			gone[id] = true
+			if name, ok := fixed(b, p); ok {
+				change.Fixed = append(change.Fixed, name)
+			}
+		}
+	}
+	if b.Report.Verdict == trim.Failed {
+		change.Streak = 1
+		if previous.Report.Verdict == trim.Failed && sameFailure(b.Report, previous.Report) {
+			change.Streak = 2
+			if previous.Change != nil {
+				change.Streak = max(previous.Change.Streak+1, 2)
+			}
+		}
+	}
+}
+
+// fixed names a problem that b lacks, if b proves it gone. Absence is no proof: the run may have stopped
+// before it got that far.
+func fixed(b *Build, p trim.Problem) (name string, ok bool) {
+	if p.Test == "" {
+		return describe(p), b.Report.Verdict == trim.Passed
+	}
+	byChance := slices.Contains(b.Change.Flaky, p.Test) || slices.Contains(b.Report.Retried, p.Test)
+	return p.Test, !byChance && b.Report.SawPass(p)
+}
+
+func sameFailure(a, b *trim.Report) bool {
+	fingerprints := func(r *trim.Report) []string {
+		var all []string
+		for _, p := range r.Problems {
+			all = append(all, p.Fingerprint)
+		}
+		slices.Sort(all)
+		return slices.Compact(all)
+	}
+	return slices.Equal(fingerprints(a), fingerprints(b))
+}
+
+// identity is equal for the same problem in two runs. A test that fails with another message is still failing.
+func identity(p trim.Problem) string {
+	if p.Test != "" {
+		return "test " + p.Test
+	}
+	return p.Fingerprint
+}
+
+func problemSet(problems []trim.Problem) map[string]bool {
+	set := make(map[string]bool, len(problems))
+	for _, p := range problems {
+		set[identity(p)] = true
+	}
+	return set
+}
+
+// String returns the change as the digest's first line gives it, such as "1 new, 3 fixed". It is empty if
+// there is nothing to say, or c is nil.
+func (c *Change) String() string {
+	if c == nil {
+		return ""
+	}
+	var parts []string
+	add := func(n int, what string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, what))
+		}
+	}
+	add(c.New, "new")
+	add(c.StillFailing, "still failing")
+	add(len(c.Fixed), "fixed")
+	add(len(c.Flaky), "flaky")
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,126 @@
+package history
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	// sourceDelay keeps git from being started for a build that ends at once.
+	sourceDelay = 25 * time.Millisecond
+	// Changed files are told apart by their content up to these sizes, and past them by their size and time.
+	hashedFile  = megabyte
+	hashedTotal = 32 * megabyte
+)
+
+// SourceState identifies the state of the git worktree around dir: its commit, and the content of each file
+// that is changed or untracked. It is meant to run beside a build, with ctx cancelled when that ends. It
+// returns "" outside git, or if the state was not known by then, and leaves no process behind.
+func SourceState(ctx context.Context, dir string) string {
+	select {
+	case <-ctx.Done():
+		return ""
+	case <-time.After(sourceDelay):
+	}
+	repo := findRepository(dir)
+	if repo.gitDir == "" {
+		return ""
+	}
+	sum := sha256.New()
+	state := sourceHash{out: sum, budget: hashedTotal}
+	if state.addWorktree(ctx, repo.top) != nil {
+		return ""
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:8])
+}
+
+// git runs a command that only reads, takes no lock and starts no file-system monitor.
+func git(ctx context.Context, dir string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
+	cmd.Dir = dir
+	// In a group of its own, so that the filters and submodule commands that it starts end with it.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.WaitDelay = 50 * time.Millisecond
+	out, err := cmd.Output()
+	return string(out), err
+}
+
+type sourceHash struct {
+	out    io.Writer
+	budget int64
+}
+
+func (h *sourceHash) addWorktree(ctx context.Context, top string) error {
+	status, err := git(ctx, top, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+		"--untracked-files=all", "--ignore-submodules=none")
+	if err != nil {
+		return err
+	}
+	for entry := range strings.SplitSeq(status, "\x00") {
+		if strings.HasPrefix(entry, "# branch.oid ") {
+			fmt.Fprintln(h.out, entry)
+		} else if name := changedPath(entry); name != "" {
+			fmt.Fprintf(h.out, "%q\n", name)
+			if err := h.addFile(ctx, filepath.Join(top, name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// changedPath returns the path in an entry of git status --porcelain=v2, which follows a fixed number of fields.
+func changedPath(entry string) string {
+	fields := 0
+	switch kind, _, _ := strings.Cut(entry, " "); kind {
+	case "?":
+		fields = 1
+	case "1":
+		fields = 8
+	case "u":
+		fields = 10
+	default:
+		return ""
+	}
+	parts := strings.SplitN(entry, " ", fields+1)
+	return parts[len(parts)-1]
+}
+
+func (h *sourceHash) addFile(ctx context.Context, path string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	info, err := os.Lstat(path)
+	if err != nil {
+		return nil // deleted, which the name without a state says
+	}
+	if info.IsDir() {
+		if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
+			return h.addWorktree(ctx, path)
+		}
+		return nil // it replaced a file, and its own files are listed
+	}
+	fmt.Fprintln(h.out, info.Mode(), info.Size())
+	if info.Mode()&fs.ModeType != 0 || info.Size() > min(hashedFile, h.budget) {
+		fmt.Fprintln(h.out, info.ModTime().UnixNano())
+		return nil
+	}
+	h.budget -= info.Size()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	_, err = h.out.Write(content)
+	return err
+}
