@@ -21,6 +21,12 @@ type repository struct {
 // Project returns the project that a directory belongs to: the top of its git worktree, or else itself.
 func Project(dir string) string { return findRepository(dir).top }
 
+// Branch returns the git branch that is checked out in a directory, or "" if there is none.
+func Branch(dir string) string {
+	branch, _ := findRepository(dir).head()
+	return branch
+}
+
 func findRepository(dir string) repository {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
