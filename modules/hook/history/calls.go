@@ -40,6 +40,15 @@ func hasEntries(dir string) bool {
 // Told, running ones too, oldest first. With an error it still returns those that it could read.
 func (s *Store) Untold(session string) ([]*Build, error) {
 	err := s.bringIn()
+	return s.untold(func(b *Build) bool { return b.Session == session }), err
+}
+
+// OfCall returns the untold builds of one call, oldest first. It changes nothing, and works in the sandbox.
+func (s *Store) OfCall(callID string) []*Build {
+	return s.untold(func(b *Build) bool { return b.Call.ID == callID })
+}
+
+func (s *Store) untold(wanted func(*Build) bool) []*Build {
 	all := s.folders()
 	defer all.close()
 	var ids []string
@@ -50,12 +59,12 @@ func (s *Store) Untold(session string) ([]*Build, error) {
 	slices.Sort(ids)
 	var builds []*Build
 	for _, id := range slices.Compact(ids) {
-		if r, err := all.find(id); err == nil && r.Session == session && r.Call != nil {
+		if r, err := all.find(id); err == nil && r.Call != nil && wanted(r.Build) {
 			builds = append(builds, s.complete(r))
 		}
 	}
 	slices.SortStableFunc(builds, func(a, b *Build) int { return a.Started.Compare(b.Started) })
-	return builds, err
+	return builds
 }
 
 // Told closes a build's call and appends the text that the hook adds, if any, to Shown. Of hooks that race,

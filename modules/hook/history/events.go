@@ -11,6 +11,8 @@ import (
 // An event is something that happened to a build outside its recorder. Events are appended to a file of
 // their own, a line of JSON each, so that no two processes ever rewrite one record.
 type event struct {
+	// Digest is the digest that the agent got in place of output that had passed through.
+	Digest string `json:"digest,omitempty"`
 	// Told is text that the hook put before the agent.
 	Told string `json:"told,omitempty"`
 	// Read is how many characters the agent read back.
@@ -46,6 +48,9 @@ func (r record) applyEvents() {
 		if json.Unmarshal(line, &e) != nil {
 			continue
 		}
+		if e.Digest != "" {
+			r.Shown, r.Passthrough = e.Digest, false
+		}
 		if e.Told != "" {
 			r.appendShown(e.Told)
 		}
@@ -64,6 +69,12 @@ func (b *Build) appendShown(text string) {
 		b.Shown += "\n"
 	}
 	b.Shown += text
+}
+
+// SetShown records that the agent got the build's digest after all, from the last stage of its pipeline.
+func (s *Store) SetShown(b *Build, digest string) {
+	b.Shown, b.Passthrough = digest, false
+	s.noteEvent(b.ID, event{Digest: digest})
 }
 
 // NoteRead records that the agent read text back from a build, which counts against the savings.

@@ -23,6 +23,12 @@ const (
 	pinExt    = ".pin"
 )
 
+// isBuildFile reports whether a name is that of one of a build's files.
+func isBuildFile(name string) bool {
+	ext := filepath.Ext(name)
+	return validID(strings.TrimSuffix(name, ext)) && slices.Contains([]string{logExt, recordExt, linesExt, eventsExt, pinExt}, ext)
+}
+
 // The queue holds a file for each piece of unfinished business, so that nobody has to list the builds.
 const (
 	queueDir  = "queue"
@@ -184,9 +190,11 @@ func (f *folder) names(dir string) []string {
 }
 
 // ids lists the builds that have a file with the given ending in a subfolder.
-func (f *folder) ids(dir, ext string) []string {
+func (f *folder) ids(dir, ext string) []string { return idsIn(f.names(dir), ext) }
+
+func idsIn(names []string, ext string) []string {
 	var ids []string
-	for _, name := range f.names(dir) {
+	for _, name := range names {
 		if id, ok := strings.CutSuffix(name, ext); ok && validID(id) {
 			ids = append(ids, id)
 		}

@@ -40,3 +40,12 @@ func hash(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:8])
 }
+
+// idRandom returns the random part of a valid id.
+func idRandom(id string) int64 {
+	var n int64
+	for i := range idLength {
+		n = n*32 + int64(strings.IndexByte(idDigits, id[i]))
+	}
+	return n & (1<<idRandomBits - 1)
+}

@@ -66,3 +66,13 @@ func (f *folder) journal(name string) []journalEntry {
 	}
 	return entries
 }
+
+// shortenJournal drops the part of a long journal that is never read.
+func (f *folder) shortenJournal(name string) {
+	if f.size(name) < 16*journalTail {
+		return
+	}
+	if data, err := f.read(name, 2*journalTail); err == nil {
+		_ = f.replace(name, data)
+	}
+}

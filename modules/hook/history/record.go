@@ -123,7 +123,9 @@ func encode(v any) ([]byte, error) {
 }
 
 // complete returns a record's build, with a Report made from the log if the recorder has not written one.
-func (s *Store) complete(r record) *Build {
+func (s *Store) complete(r record) *Build { return s.completeFrom(r, s.maxLog()) }
+
+func (s *Store) completeFrom(r record, limit int64) *Build {
 	if !r.unfinished {
 		return r.Build
 	}
@@ -133,7 +135,7 @@ func (s *Store) complete(r record) *Build {
 	}
 	trimmer := trim.New(options)
 	if log, err := r.folder.open(r.ID+logExt, os.O_RDONLY); err == nil {
-		_, _ = io.CopyN(trimmer, log, min(r.LogBytes, s.maxLog())) // what can be read is still worth a Report
+		_, _ = io.CopyN(trimmer, log, min(r.LogBytes, limit)) // what can be read is still worth a Report
 		_ = log.Close()
 	}
 	if r.Running() {

@@ -18,8 +18,8 @@ import (
 func (s *Store) spoolPaths() []string {
 	uid := strconv.Itoa(os.Geteuid())
 	name := "buildtrim-" + hash(uid, string(s.root))
-	paths := []string{filepath.Join(os.TempDir(), name)}
-	for _, temp := range []string{os.Getenv("CLAUDE_CODE_TMPDIR"), os.TempDir(), "/tmp"} {
+	paths := []string{filepath.Join(s.TempDir, name)}
+	for _, temp := range []string{os.Getenv("CLAUDE_CODE_TMPDIR"), s.TempDir, "/tmp"} {
 		if path := filepath.Join(temp, "claude-"+uid, name); temp != "" && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}

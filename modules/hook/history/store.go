@@ -8,6 +8,7 @@ package history
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -31,6 +32,9 @@ const (
 // Store is the history under one root. It holds nothing open, and is safe for concurrent use by any number
 // of goroutines and processes.
 type Store struct {
+	// TempDir is where the spool is made. Open sets it to os.TempDir().
+	TempDir string
+
 	root config.Root
 	cfg  config.Config
 	now  func() time.Time
@@ -38,16 +42,27 @@ type Store struct {
 
 // Open returns the store under root. It does no I/O.
 func Open(root config.Root, cfg config.Config) *Store {
-	return &Store{root: root, cfg: cfg, now: time.Now}
+	return &Store{TempDir: os.TempDir(), root: root, cfg: cfg, now: time.Now}
 }
 
 // Get returns a build. If it is running, or its recorder died, the Report is made from the log so far.
-func (s *Store) Get(id string) (*Build, error) {
+func (s *Store) Get(id string) (*Build, error) { return s.get(id, s.maxLog()) }
+
+// Peek is Get for a caller that polls: it reads only the start of a running build's log, if that is large,
+// and says so in the Report's notes.
+func (s *Store) Peek(id string) (*Build, error) { return s.get(id, 8*megabyte) }
+
+func (s *Store) get(id string, limit int64) (*Build, error) {
 	all := s.folders()
 	defer all.close()
 	r, err := all.find(id)
 	if err != nil {
 		return nil, err
+	}
+	if r.Running() && r.LogBytes > limit {
+		b := s.completeFrom(r, limit)
+		b.Report.Notes = append(b.Report.Notes, fmt.Sprintf("Until the build ends, this covers the first %d MB of its log.", limit/megabyte))
+		return b, nil
 	}
 	return s.complete(r), nil
 }
