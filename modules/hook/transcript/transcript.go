@@ -63,8 +63,8 @@ type Reader struct {
 	size int64
 	// offset is just past the last whole line that was read.
 	offset int64
-	torn int
-	err  error
+	torn   int
+	err    error
 }
 
 // Open opens the transcript at path. What the client appends afterwards is not read.
