@@ -21,7 +21,7 @@ type exitStatus int
 func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 func main() {
-	err := rootCommand().Execute()
+	err := execute(os.Args[1:])
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		os.Exit(int(status))
 	}
@@ -31,10 +31,20 @@ func main() {
 	}
 }
 
+func execute(args []string) error {
+	if len(args) > 0 {
+		if command := plumbing(args[0]); command != nil {
+			return command(args[1:])
+		}
+	}
+	return rootCommand().Execute()
+}
+
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "buildtrim",
 		Short:         "Gives coding agents a short digest of each build and keeps the whole log",
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

@@ -1,0 +1,92 @@
+package standin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/shell"
+)
+
+// hazard says how the line could notice a stand-in for word, or "" if it could not.
+func (s *scope) hazard(word string) string {
+	if s.unknown != "" {
+		return s.unknown
+	}
+	assignments := slices.Clone(s.assignments)
+	for _, c := range slices.Concat(s.commands, s.sourced) {
+		if inNewShell(c) {
+			continue
+		}
+		// A function that is called under & takes its whole body there.
+		c.Background = c.Background || c.Function != "" && slices.ContainsFunc(s.commands, func(call shell.Command) bool {
+			return call.Background && slices.Contains(s.line.Functions, call.Word())
+		})
+		if reason := hazardIn(c, word); reason != "" {
+			return reason
+		}
+		assignments = append(assignments, c.Env...)
+	}
+	if name := runtimeVariable(assignments); name != "" {
+		return "the line sets " + name + ", which would act on buildtrim too"
+	}
+	return ""
+}
+
+func hazardIn(c shell.Command, word string) string {
+	program, _ := programWord(c)
+	args := c.Argv[1:]
+	switch {
+	case c.Background && (program == word || c.Dynamic[0]):
+		return "the line runs " + word + " under &, where $! and kill must reach the program itself"
+	case looksUp(c, word):
+		return "the line looks " + word + " up with " + c.Argv[0] + ", which would find the stand-in"
+	case c.Argv[0] == "ulimit" && len(args) > 1 && !slices.Contains(args, "-n") && !slices.Contains(args, "-s") && !slices.Contains(args, "-c"):
+		return "the line sets a ulimit, which would bind buildtrim too"
+	case c.Argv[0] == "trap" && slices.Contains(args, ""):
+		return "the line ignores a signal, and a build started by buildtrim would not inherit that"
+	case c.Argv[0] == "trap" && (slices.Contains(args, "DEBUG") || slices.Contains(args, "RETURN")):
+		return "the line has a trap that would run inside the stand-in"
+	case slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool { return r.Fd <= 2 && r.Target == "-" && strings.HasSuffix(r.Op, "&") }):
+		return "the line closes a standard descriptor, which buildtrim would reopen"
+	}
+	return ""
+}
+
+// looksUp reports whether c asks the shell what word is, or lists all that the shell has defined.
+func looksUp(c shell.Command, word string) bool {
+	var options string
+	named, mayName := false, false
+	for i, arg := range c.Argv[1:] {
+		if strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+") {
+			options += arg
+			continue
+		}
+		named, mayName = true, mayName || arg == word || c.Dynamic[i+1]
+	}
+	switch c.Argv[0] {
+	case "type", "which", "whence", "where":
+		return mayName
+	case "command":
+		return mayName && strings.ContainsAny(options, "vV")
+	case "hash", "functions":
+		return mayName || !named && options != "-r"
+	case "declare", "typeset", "export", "readonly":
+		return strings.ContainsAny(options, "fF") && (mayName || !named)
+	case "compgen":
+		return true
+	case "set":
+		return len(c.Argv) == 1
+	}
+	return false
+}
+
+// runtimeVariable returns the first assigned variable that changes how a Go program starts or what it prints.
+func runtimeVariable(assignments []string) string {
+	for _, assignment := range assignments {
+		switch name, _, _ := strings.Cut(assignment, "="); name {
+		case "GODEBUG", "GOMEMLIMIT", "GOGC", "LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "ARGV0":
+			return name
+		}
+	}
+	return ""
+}

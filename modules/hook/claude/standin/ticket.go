@@ -1,0 +1,66 @@
+package standin
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/hook/capture"
+	"github.com/buildtrim/buildtrim/modules/hook/config"
+	"github.com/buildtrim/buildtrim/modules/hook/history"
+)
+
+// Ticket is what a stand-in tells buildtrim. It holds all that the line could change before the build starts,
+// as in HOME=/x make, and it travels as an argument, so that the build inherits nothing.
+type Ticket struct {
+	Word    string         `json:"word"`
+	Role    Role           `json:"role"`
+	Root    config.Root    `json:"root"`
+	TempDir string         `json:"temp_dir"`
+	Shell   string         `json:"shell"`
+	Agent   capture.FileID `json:"agent"`
+	Session string         `json:"session"`
+	Call    history.Call   `json:"call"`
+}
+
+// LineHash identifies a command line, both to the prelude and to the post-command hook.
+func LineHash(line string) string {
+	sum := sha256.Sum256([]byte(strings.TrimSpace(line)))
+	return hex.EncodeToString(sum[:8])
+}
+
+// Run is what a stand-in calls. The first argument is a Ticket as JSON, or the path of a hashed stand-in whose
+// second line is one. It returns the command's exit status.
+func Run(args []string) (int, error) {
+	text := args[0]
+	if filepath.IsAbs(text) {
+		script, err := os.ReadFile(text)
+		if err != nil {
+			return 0, err
+		}
+		_, text, _ = strings.Cut(string(script), "\n#")
+	}
+	var t Ticket
+	if err := json.Unmarshal([]byte(text), &t); err != nil || t.Word == "" {
+		return 0, fmt.Errorf("%q is not a stand-in's ticket", args[0])
+	}
+	cfg, _ := config.Load(t.Root) // Faults in the settings are for config and doctor to report.
+	store := history.Open(t.Root, cfg)
+	store.TempDir = t.TempDir
+	job := capture.Job{
+		Argv: append([]string{t.Word}, args[1:]...), Config: cfg, Store: store,
+		Session: t.Session, Call: &t.Call, Agent: t.Agent, Shell: t.Shell,
+	}
+	switch t.Role {
+	case RoleBuild:
+		return job.Run(), nil
+	case RoleLastStage:
+		return job.RunLastStage(), nil
+	default:
+		return job.RunUncaptured(), nil
+	}
+}
