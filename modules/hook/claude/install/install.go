@@ -56,12 +56,12 @@ func addCore(f *settingsFile) error {
 	return err
 }
 
-// Files returns every settings file that may hold buildtrim's entries: the three for dir, and any other that
-// this user installed into.
+// Files returns every settings file that may hold buildtrim's entries: the user's, the two of dir's project,
+// and any other that this user installed into.
 func Files(root config.Root, dir string) []string {
-	var files []string
-	for _, scope := range Scopes() {
-		files = append(files, scope.File(root, dir))
+	files := []string{User.File(root, dir)}
+	if !isHome(dir) { // there, .claude holds the user settings, which under CLAUDE_CONFIG_DIR are another profile's
+		files = append(files, Project.File(root, dir), Local.File(root, dir))
 	}
 	return append(files, slices.Sorted(maps.Keys(readReceipts(root)))...)
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -44,16 +45,24 @@ func (s Scope) File(root config.Root, dir string) string {
 	}
 }
 
-// projectOf returns the nearest folder at or above dir that has .claude or .git in it, or else dir.
-// The search stops below the home folder, whose .claude holds the user's settings.
+// projectOf returns the top of the git repository around dir, or a folder on the way there that has its own
+// .claude. Outside a repository it is dir. A home folder that is kept in git does not count as one.
 func projectOf(dir string) string {
-	home, _ := os.UserHomeDir()
-	for at := dir; !sameFile(at, home) && at != filepath.Dir(at); at = filepath.Dir(at) {
-		if exists(filepath.Join(at, ".claude")) || exists(filepath.Join(at, ".git")) {
-			return at
+	nearest := ""
+	for at := dir; !isHome(at) && at != filepath.Dir(at); at = filepath.Dir(at) {
+		if nearest == "" && exists(filepath.Join(at, ".claude")) {
+			nearest = at
+		}
+		if exists(filepath.Join(at, ".git")) {
+			return cmp.Or(nearest, at)
 		}
 	}
 	return dir
+}
+
+func isHome(dir string) bool {
+	home, _ := os.UserHomeDir()
+	return sameFile(dir, home)
 }
 
 func exists(path string) bool {
