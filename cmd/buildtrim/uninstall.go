@@ -51,7 +51,7 @@ Logs, settings, notes and the program stay in buildtrim's folder unless you add 
 			}
 		}
 		if changed := printEdits(out, edits); !changed && err == nil {
-			fmt.Fprintln(out, "The settings hold nothing of buildtrim's.")
+			fmt.Fprintln(out, "Nothing of buildtrim's is left in the settings.")
 		}
 		if err != nil || *only != "" {
 			return err
