@@ -2,6 +2,7 @@ package history
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func (s *Store) Compare(b *Build) {
 	compareProblems(b, previous)
 	warned := problemSet(previous.Report.Warnings)
 	for i, w := range b.Report.Warnings {
-		b.Report.Warnings[i].Old = warned[identity(w)]
+		b.Report.Warnings[i].Old = warned[w.Fingerprint]
 	}
 }
 
@@ -63,16 +64,15 @@ func hasFailingTest(b *Build) bool {
 
 // markFlaky finds the tests whose result differs from that in another run on the same source.
 func markFlaky(b *Build, sameSource []*Build) {
-	failing := problemSet(b.Report.Problems)
+	stopped := b.Report.Verdict == trim.Interrupted // a test that was cut off has not failed
 	for _, other := range sameSource {
-		failed := problemSet(other.Report.Problems)
 		for i, p := range b.Report.Problems {
-			if p.Test != "" && !failed[identity(p)] && other.Report.SawPass(p) {
+			if (!p.Vague || !stopped) && other.Report.SawPass(p) {
 				b.Report.Problems[i].Flaky = true
 			}
 		}
 		for _, p := range other.Report.Problems {
-			if p.Test != "" && !failing[identity(p)] && b.Report.SawPass(p) && !slices.Contains(b.Change.Flaky, p.Test) {
+			if b.Report.SawPass(p) && !slices.Contains(b.Change.Flaky, p.Test) {
 				b.Change.Flaky = append(b.Change.Flaky, p.Test)
 			}
 		}
@@ -83,7 +83,7 @@ func compareProblems(b, previous *Build) {
 	change := b.Change
 	before, now := problemSet(previous.Report.Problems), problemSet(b.Report.Problems)
 	for i, p := range b.Report.Problems {
-		b.Report.Problems[i].Old = before[identity(p)]
+		b.Report.Problems[i].Old = before[p.Fingerprint]
 	}
 	for id := range now {
 		if before[id] {
@@ -94,7 +94,7 @@ func compareProblems(b, previous *Build) {
 	}
 	gone := map[string]bool{}
 	for _, p := range previous.Report.Problems {
-		if id := identity(p); !now[id] && !gone[id] {
+		if id := p.Fingerprint; !now[id] && !gone[id] {
 			gone[id] = true
 			if name, ok := fixed(b, p); ok {
 				change.Fixed = append(change.Fixed, name)
@@ -103,7 +103,7 @@ func compareProblems(b, previous *Build) {
 	}
 	if b.Report.Verdict == trim.Failed {
 		change.Streak = 1
-		if previous.Report.Verdict == trim.Failed && sameFailure(b.Report, previous.Report) {
+		if previous.Report.Verdict == trim.Failed && maps.Equal(now, before) {
 			change.Streak = 2
 			if previous.Change != nil {
 				change.Streak = max(previous.Change.Streak+1, 2)
@@ -122,30 +122,10 @@ func fixed(b *Build, p trim.Problem) (name string, ok bool) {
 	return p.Test, !byChance && b.Report.SawPass(p)
 }
 
-func sameFailure(a, b *trim.Report) bool {
-	fingerprints := func(r *trim.Report) []string {
-		var all []string
-		for _, p := range r.Problems {
-			all = append(all, p.Fingerprint)
-		}
-		slices.Sort(all)
-		return slices.Compact(all)
-	}
-	return slices.Equal(fingerprints(a), fingerprints(b))
-}
-
-// identity is equal for the same problem in two runs. A test that fails with another message is still failing.
-func identity(p trim.Problem) string {
-	if p.Test != "" {
-		return "test " + p.Test
-	}
-	return p.Fingerprint
-}
-
 func problemSet(problems []trim.Problem) map[string]bool {
 	set := make(map[string]bool, len(problems))
 	for _, p := range problems {
-		set[identity(p)] = true
+		set[p.Fingerprint] = true
 	}
 	return set
 }

@@ -141,7 +141,7 @@ func ranks(b *Build) []rank {
 		flaky = append(flaky, b.Change.Flaky...)
 	}
 	for _, p := range b.Report.Problems {
-		add(rank{rankFailure, b.Project, hash(identity(p)), describe(p), 0})
+		add(rank{rankFailure, b.Project, p.Fingerprint, describe(p), 0})
 		if p.Flaky {
 			flaky = append(flaky, p.Test)
 		}

@@ -25,6 +25,11 @@ func searchText(b *Build) string {
 	for _, p := range b.Report.Problems {
 		lines = append(lines, p.Context...)
 	}
+	if len(b.Report.Problems) > 0 {
+		for _, line := range b.Report.Output { // where the cause is, if no format knew it
+			lines = append(lines, line.Text)
+		}
+	}
 	return cut(strings.Join(lines, "\n"), maxSearchText)
 }
 

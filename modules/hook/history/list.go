@@ -27,7 +27,7 @@ type Filter struct {
 	// Since and Until bound the start: the first is included, the second is not.
 	Since, Until time.Time
 	Pinned       bool
-	// Before is the Next of the page before.
+	// Before is the Next of the page before, or the id of a build.
 	Before string
 	// Limit is the size of the page, 50 by default.
 	Limit int
@@ -65,17 +65,14 @@ type Page struct {
 	Next string `json:"next,omitempty"`
 }
 
-// ErrBadCursor is returned for a Filter whose Before did not come from a Page.
-var ErrBadCursor = errors.New("not a page of this list")
+// ErrBadCursor is returned for a Filter whose Before is neither a Page's Next nor a build.
+var ErrBadCursor = errors.New("no such place in the list")
 
 // List returns the builds that the filter admits, running ones too.
 func (s *Store) List(f Filter) (Page, error) {
-	before := int64(math.MaxInt64)
-	if f.Before != "" {
-		var err error
-		if before, err = strconv.ParseInt(f.Before, 36, 64); err != nil {
-			return Page{}, fmt.Errorf("%w: %q", ErrBadCursor, f.Before)
-		}
+	before, err := s.position(f.Before)
+	if err != nil {
+		return Page{}, err
 	}
 	if !f.Until.IsZero() {
 		before = min(before, sequenceAt(f.Until))
@@ -96,6 +93,23 @@ func (s *Store) List(f Filter) (Page, error) {
 		s.showMatches(page.Builds, searchWords(strings.ToLower(f.Text)))
 	}
 	return page, nil
+}
+
+// position returns the sequence number that a Filter's Before stands for.
+func (s *Store) position(before string) (int64, error) {
+	if before == "" {
+		return math.MaxInt64, nil
+	}
+	if validID(before) {
+		all := s.folders()
+		defer all.close()
+		if r, err := all.find(before); err == nil {
+			return sequence(r.Build), nil
+		}
+	} else if seq, err := strconv.ParseInt(before, 36, 64); err == nil && len(before) > idLength {
+		return seq, nil
+	}
+	return 0, fmt.Errorf("%w: %q", ErrBadCursor, before)
 }
 
 // list returns more than f.Limit builds if there are more.
@@ -220,43 +234,4 @@ func (s *Store) showMatches(builds []Summary, words []string) {
 			}
 		}
 	}
-}
-
-// Latest returns the id of the latest build of the project that dir belongs to.
-func (s *Store) Latest(dir string) (string, error) {
-	project := Project(dir)
-	// Builds dated in the future are from before the clock was put right, and come last.
-	for _, until := range []time.Time{s.now().Add(time.Minute), {}} {
-		page, err := s.List(Filter{Project: project, Until: until, Limit: 1})
-		if err != nil {
-			return "", err
-		}
-		if len(page.Builds) > 0 {
-			return page.Builds[0].ID, nil
-		}
-	}
-	return "", fmt.Errorf("%w in %s", ErrNotFound, project)
-}
-
-// Facets are the values that a list can be filtered by, most used first.
-type Facets struct {
-	Projects []string `json:"projects"`
-	Branches []string `json:"branches"`
-	Tools    []string `json:"tools"`
-}
-
-// Facets returns up to 100 values of each kind.
-func (s *Store) Facets() (Facets, error) {
-	var facets Facets
-	err := s.query(func(x *index) (err error) {
-		for kind, values := range map[string]*[]string{
-			rankProject: &facets.Projects, rankBranch: &facets.Branches, rankTool: &facets.Tools,
-		} {
-			if *values, err = top(x, column[string], "key", kind, "", 100); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return facets, err
 }

@@ -196,7 +196,12 @@ func (l *Log) Search(ctx context.Context, m Matcher, first int) iter.Seq[Line] {
 
 // decorated reports whether a line may read differently as plain text.
 func decorated(raw []byte) bool {
-	return bytes.IndexByte(raw, 0x1b) >= 0 || bytes.IndexByte(raw, '\r') >= 0 || bytes.IndexByte(raw, 0) >= 0
+	for _, c := range []byte("\x1b\r\b\x00") {
+		if bytes.IndexByte(raw, c) >= 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // WriteTo writes the whole log, with no line cut.

@@ -130,6 +130,7 @@ func (s *Store) completeFrom(r record, limit int64) *Build {
 		return r.Build
 	}
 	options := trim.Options{Argv: r.Argv, Dir: r.Dir}
+	options.Keep, options.Drop = s.cfg.Patterns()
 	if r.Call != nil {
 		options.Base = r.Call.Dir
 	}

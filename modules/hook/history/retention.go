@@ -20,6 +20,9 @@ type Pruned struct {
 // the pass that Sync makes, it takes the system's clock at its word.
 func (s *Store) Prune(dryRun bool) (Pruned, error) {
 	pruned := Pruned{DryRun: dryRun}
+	if s.cfg.Damaged {
+		return pruned, errors.New("nothing is deleted while config.toml has a fault; buildtrim config show names it")
+	}
 	if dryRun {
 		err := s.queryWith(previewEffort, func(x *index) error {
 			doomed, err := s.doomed(x, s.now(), math.MaxInt)

@@ -35,7 +35,7 @@ func oneLine(text string, limit int) string {
 func describe(p trim.Problem) string {
 	where := p.Test
 	if where == "" {
-		where = place(p)
+		where = Place(p)
 	}
 	if where == "" || p.Message == "" {
 		return oneLine(where+p.Message, maxLabel)
@@ -43,7 +43,8 @@ func describe(p trim.Problem) string {
 	return oneLine(where+": "+p.Message, maxLabel)
 }
 
-func place(p trim.Problem) string {
+// Place returns a problem's file and line, as far as they are known.
+func Place(p trim.Problem) string {
 	if p.File == "" || p.Line == 0 {
 		return p.File
 	}
