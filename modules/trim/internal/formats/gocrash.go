@@ -1,0 +1,134 @@
+package formats
+
+import (
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
+
+// crashed reads the first line of a panic, a fatal error, a data race or death by a signal.
+func (g *goTest) crashed(text string) bool {
+	const recovered = " [recovered"
+	switch {
+	case format.HasPrefix(text, "panic: ", "WARNING: DATA RACE"):
+	case format.HasPrefix(text, "fatal error: ", "signal: ", "SIG") && g.active:
+	case format.HasPrefix(text, "fatal error: all goroutines", "fatal error: concurrent map", "fatal error: stack overflow"):
+	default:
+		return false
+	}
+	if g.crash != nil && strings.HasPrefix(text, "signal: ") { // the end of a crash that has been read
+		return true
+	}
+	message, _, inTest := strings.Cut(text, recovered)
+	t := &goTrace{detail: begin(g.log, format.Problem{Kind: format.Crash, Message: message})}
+	switch {
+	case inTest && g.failure != nil: // the testing package has just printed the test's name
+		g.current = ""
+		g.blame(t.detail, g.failure.problem.Test)
+	case g.current != "":
+		g.blame(t.detail, g.current)
+	}
+	g.crash = t.problem
+	t.everyStack = format.Contains(text, "timed out", "deadlock", "SIGQUIT")
+	if strings.HasPrefix(text, "WARNING") {
+		hold(g.log, longestBlock, t.takeRace)
+	} else if !strings.HasPrefix(text, "signal: ") {
+		hold(g.log, longestBlock, t.take)
+	}
+	return true
+}
+
+// goTrace reads the stacks of goroutines, in which each frame takes two lines.
+type goTrace struct {
+	*detail
+	function string
+	// heading is that of the current stack, until one of its frames turns out to be the project's.
+	heading    string
+	stacks     int
+	everyStack bool // in a hang, the first goroutine is not the one at fault
+	inStacks   bool
+}
+
+func (t *goTrace) take(line format.Line) bool {
+	text := line.Text
+	switch {
+	case text == "":
+	case line.Indent() == 0 && format.HasPrefix(text, "FAIL", "PASS", "ok  \t", "exit status ", "=== ", "--- "):
+		return false
+	case format.HasPrefix(text, "goroutine ", "runtime stack:") && strings.HasSuffix(text, ":"):
+		t.inStacks, t.heading = true, text
+	case t.inStacks:
+		return t.takeFrame(line)
+	case format.HasPrefix(text, "[signal ", "panic: "+strings.TrimPrefix(t.problem.Message, "panic: ")):
+	case len(t.body) >= mostCauseLines: // no stack came: it was only a line that starts like a panic
+		return false
+	default:
+		if name, _, ok := strings.Cut(text, " ("); ok && strings.HasPrefix(name, "Test") && len(t.body) == 1 { // after "running tests:"
+			t.problem.Test = name
+			t.problem.Selector, _, _ = strings.Cut(name, "/")
+		}
+		t.keep(text)
+		t.update()
+	}
+	return true
+}
+
+func (t *goTrace) takeRace(line format.Line) bool {
+	switch text := line.Text; {
+	case strings.HasPrefix(text, "=========="):
+		return false
+	case line.Indent() == 0 && text != "":
+		access, _, _ := strings.Cut(text, " at 0x")
+		if t.everyStack = !strings.HasPrefix(text, "Goroutine "); t.stacks == 0 {
+			t.problem.Message += ": " + strings.ToLower(access)
+		}
+		t.heading = access
+	case text != "":
+		t.takeFrame(line)
+	}
+	return true
+}
+
+func (t *goTrace) takeFrame(line format.Line) bool {
+	const mostStacks = 3
+	place, _, isPlace := format.CutPlace(line.Text)
+	if !isPlace || line.Indent() == 0 {
+		function, _, isCall := cutLast(line.Text, "(")
+		if creator, ok := strings.CutPrefix(line.Text, "created by "); ok {
+			function, _, _ = strings.Cut(creator, " ")
+		} else if !isCall && !strings.HasPrefix(line.Text, "...") && line.Indent() == 0 {
+			return false
+		}
+		t.function = function
+		return true
+	}
+	f := frame{Place: place, function: t.function[strings.LastIndexByte(t.function, '/')+1:], foreign: isStandardGo(t.function, place.File)}
+	if !f.own(t.log) {
+		return true
+	}
+	if t.heading != "" {
+		if t.stacks++; t.stacks > 1 && t.everyStack && t.stacks <= mostStacks {
+			t.cause(t.heading)
+		}
+		t.heading = ""
+	}
+	if t.stacks <= 1 || t.everyStack && t.stacks <= mostStacks {
+		t.frame(f)
+		if _, name, _ := strings.Cut(f.function, "."); t.problem.Test == "" && strings.HasPrefix(name, "Test") {
+			t.problem.Test, _, _ = strings.Cut(name, ".")
+			t.problem.Selector = t.problem.Test
+		}
+	}
+	return true
+}
+
+// isStandardGo tells a frame of the standard library, wherever Go is installed: its package has no domain, and
+// its file is in src/ under the package's path.
+func isStandardGo(function, file string) bool {
+	first, _, _ := strings.Cut(function, "/")
+	if first == function {
+		first, _, _ = strings.Cut(function, ".")
+	}
+	return first == "panic" || !strings.Contains(first, ".") &&
+		(format.Contains(file, "/src/"+first+"/", "/src/runtime/", "/src/internal/") || format.HasPrefix(file, "runtime/", "testing/"))
+}

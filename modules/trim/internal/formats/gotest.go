@@ -1,0 +1,293 @@
+package formats
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
+
+// goTest reads go test, with or without -v. With it, a test's messages come before its result and may be
+// mixed with those of parallel tests; without it, they come after.
+type goTest struct {
+	log    format.Log
+	active bool
+	// current is the test whose messages are arriving, and since the line where they began.
+	current string
+	since   int
+	tape    tape
+	// indent is that of the latest message; takeMore records the lines that continue it.
+	indent   int
+	takeMore func(format.Line) bool
+
+	packageStart int
+	failure      *goFailure      // the package's latest
+	crash        *format.Problem // the package's panic, race or signal
+}
+
+func (*goTest) Spec() format.Spec {
+	return format.Spec{
+		Name: "go test",
+		Prefixes: []string{
+			"=== ", "--- ", "ok  \t", "?   \t", "FAIL", "PASS", "Benchmark", "signal: ", "exit status ",
+			"panic: ", "fatal error: ", "WARNING: DATA RACE", "SIGSEGV: ", "SIGABRT: ", "SIGQUIT: ",
+		},
+		Needles: []string{".go:"},
+		Chatter: []string{"goos: ", "goarch: ", "pkg: ", "cpu: ", "testing: warning: no tests", "coverage: ", "==================", "fuzz: elapsed"},
+		Tools:   []string{"go", "gotestsum"},
+		Rerun:   func(tests []string) string { return "-run " + quote("^("+anyOf(tests)+")$") },
+	}
+}
+
+func (g *goTest) Read(log format.Log, line format.Line) bool {
+	if g.log == nil {
+		g.log, g.takeMore = log, g.more
+		g.active = log.Command().Tool == "go"
+	}
+	text := line.Text
+	switch {
+	case strings.HasPrefix(text, "=== "):
+		return g.switchTest(text[len("=== "):])
+	case strings.HasPrefix(text, "--- "):
+		return g.result(line)
+	case line.Indent() > 0:
+		return g.message(line)
+	case format.HasPrefix(text, "ok  \t", "?   \t", "FAIL\t"):
+		return g.endPackage(text)
+	case text == "PASS", text == "FAIL", strings.HasPrefix(text, "exit status "):
+		return g.active
+	case strings.HasPrefix(text, "Benchmark"):
+		if strings.Contains(text, "/op") {
+			log.RanTests()
+			log.Remark(squeeze(text))
+			return true
+		}
+		return g.active && !strings.Contains(text, " ")
+	}
+	return g.crashed(text)
+}
+
+func (g *goTest) switchTest(text string) bool {
+	verb, name, _ := strings.Cut(text, " ")
+	name = strings.TrimLeft(name, " ")
+	switch verb {
+	case "RUN":
+		g.log.Start(name)
+	case "PAUSE":
+		name = ""
+	case "CONT", "NAME":
+	case "FAIL:": // gotestsum's summary: "=== FAIL: package Test (0.00s)"
+		name, _, _ = cutLast(name, " (")
+		_, name, _ = strings.Cut(name, " ")
+		g.failed(name, 0)
+		g.log.End(name, format.Fail, 0)
+		name = ""
+	default:
+		return false
+	}
+	g.active, g.current, g.since = true, name, g.log.LineNumber()
+	return true
+}
+
+func (g *goTest) result(line format.Line) bool {
+	verb, rest, _ := strings.Cut(line.Text[len("--- "):], ": ")
+	name, took, _ := strings.Cut(rest, " (")
+	outcome := format.Pass
+	switch verb {
+	case "PASS":
+		if g.crash != nil && g.crash.Test == name { // the test only printed a panic
+			g.crash.Withdrawn, g.crash = true, nil
+		}
+	case "SKIP":
+		outcome = format.Skip
+	case "FAIL":
+		outcome = format.Fail
+		g.failed(name, line.Indent())
+	default:
+		return false
+	}
+	g.active = true
+	g.log.End(name, outcome, format.Seconds(took))
+	if name == g.current {
+		g.current = ""
+	}
+	return true
+}
+
+// message records a line of t.Log or t.Error. Nothing tells the two apart until the test ends.
+func (g *goTest) message(line format.Line) bool {
+	if g.current == "" || !isGoMessage(line.Text) {
+		return false
+	}
+	g.tape.record(g.current, line.Text, g.log.LineNumber())
+	if g.log.Command().WantsOutput && !soundsLikeFailure(line.Text) {
+		return false
+	}
+	g.indent = line.Indent()
+	g.log.Hold(g.takeMore)
+	if g.log.Command().WantsOutput {
+		g.log.Remark(line.Text)
+	}
+	return true
+}
+
+func (g *goTest) more(line format.Line) bool {
+	if line.Text != "" && line.Indent() <= g.indent {
+		return false
+	}
+	g.tape.record(g.current, line.Raw, g.log.LineNumber())
+	return true
+}
+
+func isGoMessage(text string) bool {
+	i := strings.IndexByte(text, ':')
+	return i > 0 && strings.HasSuffix(text[:i], ".go") && startsWithDigit(text[i+1:])
+}
+
+// failed starts the problem of a failing test, from the messages before its result and those that follow.
+func (g *goTest) failed(name string, indent int) {
+	if parent := g.failure; parent != nil && strings.HasPrefix(name, parent.problem.Test+"/") && !parent.sure {
+		parent.problem.Withdrawn = true
+	}
+	top, _, _ := strings.Cut(name, "/")
+	if g.crash != nil && g.crash.Test == "" { // a race, reported before the name of its test
+		g.crash.Test, g.crash.Selector = name, top
+	}
+	f := &goFailure{detail: begin(g.log, format.Problem{Kind: format.Test, Test: name, Selector: top, Message: "failed", Symptom: true})}
+	if name == g.current {
+		f.print(lastOutput(g.log, g.since, 3)...)
+	}
+	for number, text := range g.tape.of(name) {
+		f.problem.First = min(f.problem.First, number)
+		f.take(plainLine(text))
+	}
+	g.failure = f
+	isExample := strings.HasPrefix(name, "Example") // its "got:" and "want:" are not indented
+	hold(g.log, longestBlock, func(line format.Line) bool {
+		if format.HasPrefix(line.Text, "--- FAIL: ", "--- PASS: ", "--- SKIP: ", "=== RUN", "FAIL", "panic: ") && line.Indent() <= indent+4 ||
+			line.Text != "" && line.Indent() <= indent && !isExample {
+			return false
+		}
+		f.take(line)
+		return true
+	})
+}
+
+func (g *goTest) endPackage(text string) bool {
+	if hasSuffix(text, "[build failed]", "[setup failed]") {
+		return false
+	}
+	running := g.log.Abandon()
+	switch {
+	case strings.HasPrefix(text, "FAIL"):
+		g.packageFailed(text, running)
+	case hasSuffix(text, "[no tests to run]", "[no test files]"):
+		g.log.NoTests()
+	default:
+		g.log.RanTests()
+		if g.crash != nil {
+			g.crash.Withdrawn = true
+		}
+		if _, figure, ok := strings.Cut(text, "coverage: "); ok {
+			g.log.Remark(between(text, "\t", "\t") + " coverage: " + figure)
+		}
+	}
+	g.active, g.current, g.failure, g.crash, g.packageStart = true, "", nil, nil, g.log.LineNumber()
+	g.tape.erase()
+	return true
+}
+
+// packageFailed explains a package that failed with no failing test: os.Exit, log.Fatal, or TestMain's own verdict.
+func (g *goTest) packageFailed(text string, running []string) {
+	if g.crash != nil || g.failure != nil && len(running) == 0 {
+		return
+	}
+	p := format.Problem{Kind: format.Crash, Message: "FAIL " + between(text+"\t", "\t", "\t")}
+	d := begin(g.log, p)
+	since := g.packageStart
+	if len(running) > 0 {
+		since = g.since
+		g.blame(d, running[len(running)-1])
+	}
+	d.keep(lastOutput(g.log, since, mostPrinted)...)
+	d.update()
+}
+
+// blame gives a crash to the test that was running, with the last of its messages.
+func (g *goTest) blame(d *detail, test string) {
+	if g.current != "" {
+		test = g.current
+	}
+	d.problem.Test = test
+	d.problem.Selector, _, _ = strings.Cut(test, "/")
+	for _, text := range g.tape.of(test) {
+		d.print(text)
+	}
+}
+
+// goFailure chooses what to show of a failing test's messages.
+type goFailure struct {
+	*detail
+	// leads says that the latest message is the problem's own, so that the lines that continue it are kept whole.
+	leads, sure bool
+	skips       bool
+}
+
+func (f *goFailure) take(line format.Line) {
+	if !isGoMessage(line.Text) || line.Indent() > 0 && f.margin > 0 && line.Indent() >= f.margin && f.problem.Line > 0 {
+		f.continued(line)
+		return
+	}
+	place, text, _ := format.CutPlace(line.Text)
+	failure := soundsLikeFailure(line.Text)
+	f.skips, f.leads, f.inDiff, f.margin = false, false, startsDiff(text), 0
+	switch p := f.problem; {
+	case f.sure && failure:
+		f.keep(line.Text)
+	case f.sure, isRecord(text) && p.Line > 0 && !isRecord(p.Message):
+		f.skips = true
+		f.print(line.Text)
+	default: // until one sounds like a failure, the latest is the best guess
+		if p.Line > 0 {
+			f.print(placeString(format.Place{File: p.File, Line: p.Line}) + ": " + p.Message)
+		}
+		p.At(place)
+		p.Message, f.body, f.sure, f.leads = text, nil, failure, true
+		p.Symptom = strings.HasPrefix(text, "race detected during")
+	}
+	f.update()
+}
+
+// continued takes a further line of a message. Testify's has labelled fields.
+func (f *goFailure) continued(line format.Line) {
+	label, value, _ := strings.Cut(line.Text, ":")
+	switch {
+	case line.Text == "", f.skips, label == "Test":
+		return
+	case label == "Error Trace":
+		if place, ok := wholePlace(strings.TrimSpace(value)); ok && f.leads {
+			f.problem.At(place)
+		}
+		return
+	case label == "Error" && strings.HasPrefix(line.Raw[line.Indent()-1:], "\t"):
+		line = plainLine(line.Raw[:line.Indent()] + strings.Repeat(" ", len("Error:      \t")) + strings.TrimSpace(value))
+	}
+	if f.problem.Symptom && f.problem.Line == 0 {
+		f.problem.Message, f.problem.Symptom, f.sure = "", false, true
+	}
+	if f.margin == 0 {
+		f.margin = line.Indent()
+	}
+	if place, ok := wholePlace(line.Text); ok && !slices.ContainsFunc(f.frames, frame{Place: place}.sameLine) { // more of the trace
+		f.cause(frame{Place: place}.String())
+		return
+	}
+	f.text(line)
+}
+
+// soundsLikeFailure guesses whether "file.go:12: text" came from t.Error and not from t.Log.
+func soundsLikeFailure(message string) bool {
+	_, text, _ := strings.Cut(message, ": ")
+	return text == "" || !isRecord(text) && format.Contains(strings.ToLower(text),
+		"want", "expect", "got ", "got:", "mismatch", "differ", "!=", "should", "not equal", "error", "fail", "missing", "invalid", "timed out", "wrong")
+}

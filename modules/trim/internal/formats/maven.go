@@ -1,0 +1,157 @@
+package formats
+
+import (
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
+
+// maven reads Maven, with its compiler plug-in and Surefire. Applications log "[ERROR]" too, so only lines of a
+// known shape are claimed.
+type maven struct {
+	*shared
+	// compileErrors and testFailures say what has been described, and so need not be read from the summaries.
+	compileErrors, testFailures bool
+	// class is the test class that is running, and since its line.
+	class string
+	since int
+}
+
+func (*maven) Spec() format.Spec {
+	return format.Spec{
+		Name:     "maven",
+		Prefixes: []string{"[ERROR]", "[WARNING]", "[FATAL]", "[INFO] Running ", "[INFO] Tests run:", "[INFO] BUILD ", "[INFO] Scanning for"},
+		Chatter:  []string{"[INFO]", "Downloading from ", "Downloaded from ", "Progress ("},
+		Tools:    []string{"mvn"},
+		Rerun:    func(tests []string) string { return quote("-Dtest=" + strings.Join(tests, ",")) },
+	}
+}
+
+func (m *maven) Read(log format.Log, line format.Line) bool {
+	level, text, _ := strings.Cut(line.Text, "]")
+	text = strings.TrimLeft(text, " ")
+	switch {
+	case strings.HasPrefix(text, "Tests run: "):
+		m.totals(log, text)
+	case strings.HasPrefix(text, "Running "):
+		m.class, m.since = text[len("Running "):], log.LineNumber()
+	case text == "BUILD FAILURE":
+		log.Failed()
+	case level == "[INFO", text == "", strings.HasPrefix(text, "COMPILATION "):
+	case hasSuffix(text, "<<< FAILURE!", "<<< ERROR!"):
+		m.failure(log, text)
+	case text == "Failures:", text == "Errors:", text == "Flakes:":
+		m.results(log, text == "Flakes:")
+	case format.HasPrefix(text, "Failed to execute goal", "Plugin ", "Unknown lifecycle", "The goal you specified", "No plugin found",
+		"Could not find the selected", "The build could not read", "[ERROR] Some problems were"):
+		m.verdict(log, text)
+	default:
+		return m.diagnostic(log, line, level == "[WARNING", text)
+	}
+	return true
+}
+
+func (m *maven) totals(log format.Log, text string) {
+	m.survived()
+	tests, skipped := numberAfter(text, "Tests run:"), numberAfter(text, "Skipped:")
+	failed := numberAfter(text, "Failures:") + numberAfter(text, "Errors:")
+	if _, took, ofClass := strings.Cut(text, "Time elapsed: "); ofClass {
+		outcome := format.Pass
+		if failed > 0 && !strings.Contains(text, "Flakes") {
+			outcome = format.Skip
+		}
+		_, class, _ := cutLast(text, " in ")
+		log.End(lastNames(class, 1), outcome, format.Seconds(took))
+		return
+	}
+	log.Totals(tests, failed, skipped)
+	if tests == 0 {
+		log.NoTests()
+	} else if failed == 0 {
+		log.Remark(text)
+	}
+}
+
+// diagnostic reads "Cart.java:[7,21] message", and the "file:7:21: message" of Kotlin and Checkstyle.
+func (m *maven) diagnostic(log format.Log, line format.Line, isWarning bool, text string) bool {
+	place, message, ok := format.CutPlace(strings.TrimPrefix(text, "file://"))
+	if file, rest, bracketed := strings.Cut(text, ":["); bracketed && startsWithDigit(rest) {
+		place = format.Place{File: file, Line: numberAfter(rest, ""), Column: numberAfter(rest, ",")}
+		_, message, ok = strings.Cut(rest, "] ")
+	}
+	if !ok || !strings.Contains(place.File, "/") || strings.Contains(place.File, " ") && place.File[0] != '/' {
+		return false
+	}
+	m.compileErrors = m.compileErrors || !isWarning
+	holdIndented(log, addAt(log, kindOf(isWarning), place, message), line)
+	return true
+}
+
+// failure reads "total(com.shop.CartTest)  Time elapsed: ..." or "com.shop.CartTest.total -- Time elapsed: ...".
+func (m *maven) failure(log format.Log, text string) {
+	name, _, _ := strings.Cut(text, " Time elapsed")
+	name = strings.TrimRight(name, " -")
+	if method, class, ok := cutLast(name, "("); ok && !strings.Contains(method, ".") && strings.Contains(class, ".") {
+		name = strings.TrimSuffix(class, ")") + "." + method
+	}
+	m.testFailures = true
+	holdJVMTrace(log, begin(log, surefireTest(name)))
+}
+
+// surefireTest names a test without its package. A class fails as a whole when its set-up does.
+func surefireTest(name string) format.Problem {
+	end := strings.IndexAny(name+"(", "([{")
+	short := lastNames(name[:end], 2)
+	class, method, _ := strings.Cut(short, ".")
+	if class == strings.ToLower(class) && method != "" {
+		return format.Problem{Kind: format.Test, Test: method, Selector: method}
+	}
+	return format.Problem{Kind: format.Test, Test: short + name[end:], Selector: strings.Replace(short, ".", "#", 1)}
+}
+
+// results reads the list of failures at the end of the tests, or of those that passed when run again.
+func (m *maven) results(log format.Log, flaky bool) {
+	hold(log, longestBlock, func(line format.Line) bool {
+		_, entry, _ := strings.Cut(line.Text, "] ")
+		switch {
+		case format.HasPrefix(entry, "Tests run: ", "Flakes:", "Errors:", "---", "BUILD "):
+			return false
+		case flaky && entry != "" && entry[0] != ' ':
+			name, _, _ := strings.Cut(entry, "(")
+			log.Retried(surefireTest(name).Test)
+		case !m.testFailures && strings.HasPrefix(line.Text, "[ERROR]   "):
+			name, message, _ := strings.Cut(strings.TrimSpace(entry), " ")
+			name, _, _ = strings.Cut(name, ":")
+			p := surefireTest(name)
+			p.Message = message
+			log.Add(p)
+		}
+		return true
+	})
+}
+
+// verdict reads Maven's closing error, which is the cause unless it repeats the compiler or the tests.
+func (m *maven) verdict(log format.Log, text string) {
+	text, _, _ = strings.Cut(strings.TrimPrefix(text, "[ERROR] "), " -> [Help")
+	d := begin(log, format.Problem{Message: text})
+	p := d.problem
+	p.Symptom = m.compileErrors && strings.Contains(text, "Compilation failure") || m.testFailures && strings.Contains(text, "surefire") ||
+		m.testFailures && strings.Contains(text, "failsafe")
+	hold(log, longestBlock, func(line format.Line) bool {
+		labelled := format.HasPrefix(line.Text, "[ERROR]", "[FATAL]")
+		_, rest, _ := strings.Cut(line.Text, "]")
+		next := plainLine(rest)
+		if strings.HasPrefix(next.Text, "The forked VM terminated") && p.Kind != format.Crash {
+			p.Kind, p.Symptom, p.Test, p.Message, d.body = format.Crash, false, lastNames(m.class, 1), next.Text, nil
+			d.print(log.Output(m.since, mostPrinted)...)
+		} else if labelled && !isMavenAdvice(next.Text) && (len(d.body) < 3 || p.Kind != format.Crash) {
+			d.text(next)
+		}
+		return labelled
+	})
+}
+
+func isMavenAdvice(text string) bool {
+	return format.HasPrefix(text, "-> [Help", "[Help ", "To see the full stack", "Re-run Maven", "For more information about the errors",
+		"After correcting the problems", "mvn <args>", "Please refer to ", "Command was ", "Error occurred in starting fork", "at org.", "at java.")
+}

@@ -1,0 +1,39 @@
+package formats
+
+import (
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
+
+// ninja reads Ninja.
+type ninja struct{}
+
+func (ninja) Spec() format.Spec {
+	return format.Spec{
+		Name:     "ninja",
+		Prefixes: []string{"[0", "[1", "[2", "[3", "[4", "[5", "[6", "[7", "[8", "[9", "FAILED: ", "ninja: "},
+		Tools:    []string{"ninja"},
+	}
+}
+
+func (ninja) Read(log format.Log, line format.Line) bool {
+	switch text := line.Text; {
+	case text[0] == '[': // "[12/80] Building ..."
+		_, rest, _ := format.CutNumber(text[1:])
+		_, rest, counted := format.CutNumber(strings.TrimPrefix(rest, "/"))
+		return counted && (log.Command().Tool == "ninja" && strings.HasPrefix(rest, "] ") || // scripts count their steps this way too
+			format.HasPrefix(rest, "] Building ", "] Linking ", "] Compiling C", "] Generating ", "] Scanning ", "] /", "] : && ", "] Re-"))
+	case text[0] == 'F':
+		if !format.HasPrefix(log.Before(1).Text, "[", "ninja: ") {
+			return false
+		}
+		addSymptom(log, text)
+		hold(log, 1, func(format.Line) bool { return true }) // the command
+	case format.HasPrefix(text, "ninja: error", "ninja: fatal"):
+		log.Add(format.Problem{Message: text})
+	case strings.HasPrefix(text, "ninja: build stopped"):
+		addSymptom(log, text)
+	}
+	return true
+}

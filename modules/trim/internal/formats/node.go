@@ -1,0 +1,63 @@
+package formats
+
+import (
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
+
+// node reads the report with which Node.js dies of an uncaught error:
+//
+//	/app/cart.js:2
+//	total(items);
+//	^
+//	ReferenceError: total is not defined
+//	    at ...
+type node struct{ *shared }
+
+func (*node) Spec() format.Spec {
+	return format.Spec{Name: "node", Prefixes: []string{"^", "FATAL ERROR: "}, Chatter: []string{"Node.js v"}}
+}
+
+func (n *node) Read(log format.Log, line format.Line) bool {
+	if strings.HasPrefix(line.Text, "FATAL ERROR: ") && strings.Contains(line.Text, "heap") {
+		n.addCrash(log, line.Text)
+		log.Hold(func(line format.Line) bool {
+			return line.Text == "" || strings.HasPrefix(line.Text, "-----") || startsWithDigit(line.Text) && strings.Contains(line.Text, ": 0x")
+		})
+		return true
+	}
+	d := n.uncaught(log, log.Before(2), log.Before(1), line)
+	if d == nil {
+		return false
+	}
+	d.problem.First -= 2
+	hold(log, 10*mostBodyLines, d.uncaughtLine)
+	return true
+}
+
+// uncaught starts a crash if the three lines are the place, source and mark that Node prints first.
+func (s *shared) uncaught(log format.Log, heading, source, mark format.Line) *detail {
+	if mark.Text == "" || !isMarks(mark.Text) {
+		return nil
+	}
+	place, ok := wholePlace(heading.Raw)
+	if !ok || place.Column > 0 || !format.HasPrefix(heading.Raw, "/", "file://", "node:", "[") {
+		return nil
+	}
+	d := s.addCrash(log, "")
+	if d.frame(frame{Place: place}); len(d.frames) > 0 {
+		d.code(source.Text)
+	}
+	d.sawFrame = false
+	return d
+}
+
+// uncaughtLine takes the next line of the error, and reports whether it was one.
+func (d *detail) uncaughtLine(line format.Line) bool {
+	if strings.HasPrefix(line.Text, "Node.js v") || d.sawFrame && line.Indent() == 0 && line.Text != "" && line.Text != "}" {
+		return false
+	}
+	d.script(line)
+	return true
+}

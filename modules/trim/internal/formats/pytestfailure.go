@@ -1,0 +1,114 @@
+package formats
+
+import (
+	"path"
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
+
+// pytestFailure reads the section on one failure. In the long style a frame's source comes first, with ">" at
+// the failing line, and "file.py:12: " after it; in the short style "file.py:12: in f" comes first. The
+// exception's lines start with "E".
+type pytestFailure struct {
+	traceback
+	// name is the test's name within its file: "TestCart::test_total[3]".
+	name string
+	// marked is the latest line marked with ">", until its place arrives.
+	marked string
+	// raised says that an "E" line has come. Until then the message is the best of the other lines.
+	raised, native, captured bool
+}
+
+func newPytestFailure(log format.Log, title string) *pytestFailure {
+	f := &pytestFailure{}
+	if file, ok := strings.CutPrefix(title, "ERROR collecting "); ok {
+		f.detail = begin(log, format.Problem{File: file})
+		f.printed = []string{title}
+		return f
+	}
+	phase, name, inFixture := strings.Cut(title, " of ")
+	if inFixture = inFixture && strings.HasPrefix(phase, "ERROR at "); !inFixture {
+		name = title
+	}
+	classes, parameters, found := strings.Cut(name, "[")
+	if f.name = strings.ReplaceAll(classes, ".", "::"); found {
+		f.name += "[" + parameters
+	}
+	if strings.HasPrefix(name, "[doctest]") || strings.HasSuffix(name, ".py") {
+		f.name = name
+	}
+	f.detail = begin(log, format.Problem{Kind: format.Test, Test: f.name})
+	if inFixture {
+		f.printed = []string{phase}
+	}
+	return f
+}
+
+func (f *pytestFailure) rename(test string) { f.problem.Test, f.problem.Selector = test, test }
+
+func (f *pytestFailure) take(line format.Line) {
+	text := line.Text
+	switch {
+	case text == "":
+	case strings.HasPrefix(text, "---") && strings.Contains(text, " Captured "):
+		f.captured = true
+	case f.captured:
+		f.print(text)
+	case f.native:
+		f.traceback.take(line)
+	case strings.HasSuffix(text, tracebackHeading) && !f.raised:
+		f.native, f.problem.Message, f.body = true, "", nil
+		f.traceback.take(line)
+	case line.Raw == "E" || strings.HasPrefix(line.Raw, "E "):
+		f.exception(plainLine(line.Raw[1:]))
+	case strings.HasPrefix(line.Raw, "> "):
+		f.marked = line.Raw[1:]
+	case line.Indent() > 0:
+		if f.ownFrame && !isMarks(text) && !f.raised {
+			f.code(text)
+		}
+	case isChainLine(text):
+		f.chain()
+		f.raised = false
+	default:
+		f.location(line)
+	}
+}
+
+func (f *pytestFailure) exception(line format.Line) {
+	if !f.raised {
+		f.raised, f.problem.Message, f.body, f.frameIndent = true, "", nil, -1
+	}
+	if !format.HasPrefix(line.Text, "Use -v to get", "Omitting ", "...Full output truncated", "Skipping ") {
+		f.traceback.take(line) // a SyntaxError has a frame of its own
+	}
+}
+
+func (f *pytestFailure) location(line format.Line) {
+	place, rest, ok := format.CutPlace(line.Text)
+	f.ownFrame = false
+	if !ok || !strings.HasSuffix(place.File, ".py") && place.File[0] != '<' && strings.Contains(place.File, " ") {
+		// Doctests, crashed workers and strict xfails have no "E" lines. Arguments are "name = value".
+		if !f.raised && !format.HasPrefix(line.Text, "[gw", "_ _ _") && !strings.Contains(line.Text, " = ") {
+			f.text(line)
+		}
+		return
+	}
+	function, short := strings.CutPrefix(rest, "in ")
+	if !short || function == "<module>" {
+		function = ""
+	}
+	if f.problem.Test == f.name && f.name != "" && isTestFile(place.File) { // until the summary gives the name
+		f.rename(place.File + "::" + f.name)
+	}
+	own := f.deeper(frame{Place: place, function: function})
+	if f.ownFrame = own && short; own && !short && !strings.Contains(f.marked, "use 'pytest --fixtures") {
+		f.code(f.marked)
+	}
+	f.marked = ""
+}
+
+func isTestFile(file string) bool {
+	return strings.HasPrefix(path.Base(file), "test") || strings.HasSuffix(file, "_test.py")
+}

@@ -1,0 +1,109 @@
+package formats
+
+import (
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
+
+// unittest reads Python's own test runner, and Django's.
+type unittest struct {
+	*shared
+	// ran is the count of the "Ran N tests" line, until the verdict follows it.
+	ran int
+}
+
+func (*unittest) Spec() format.Spec {
+	return format.Spec{
+		Name:     "unittest",
+		Prefixes: []string{"FAIL: ", "ERROR: ", "Ran ", "OK", "FAILED (", "NO TESTS RAN"},
+		Needles:  []string{") ... "},
+		Chatter:  []string{unittestRule, unittestDoubleRule},
+		Tools:    []string{"unittest", "manage.py"},
+		Rerun:    eachAfter(""),
+	}
+}
+
+const (
+	unittestRule       = "----------------------------------------------------------------------"
+	unittestDoubleRule = "======================================================================"
+)
+
+func (u *unittest) Read(log format.Log, line format.Line) bool {
+	text := line.Text
+	switch {
+	case format.HasPrefix(text, "FAIL: ", "ERROR: "):
+		if log.Before(1).Text != unittestDoubleRule {
+			return false
+		}
+		u.failure(log, text)
+	case strings.HasPrefix(text, "Ran "):
+		if log.Before(1).Text != unittestRule {
+			return false
+		}
+		if u.ran = numberAfter(text, "Ran "); u.ran == 0 {
+			log.NoTests()
+		}
+		log.Abandon()
+		u.survived()
+	case format.HasPrefix(text, "OK", "FAILED (", "NO TESTS RAN"):
+		if !strings.HasPrefix(log.Before(2).Text, "Ran ") {
+			return false
+		}
+		failed := numberAfter(text, "(failures=") + numberAfter(text, "errors=")
+		log.Totals(u.ran, min(failed, u.ran), numberAfter(text, "skipped="))
+	default:
+		return u.progress(log, text)
+	}
+	return true
+}
+
+// progress reads "test_total (shop.tests.Cart.test_total) ... ok".
+func (u *unittest) progress(log format.Log, text string) bool {
+	heading, outcome, _ := strings.Cut(text, " ... ")
+	test := unittestName(heading)
+	switch {
+	case test == "":
+		return false
+	case outcome == "ok", outcome == "expected failure":
+		log.End(test, format.Pass, 0)
+	case strings.HasPrefix(outcome, "skipped"):
+		log.End(test, format.Skip, 0)
+	default:
+		return outcome == "FAIL" || outcome == "ERROR"
+	}
+	return true
+}
+
+// unittestName reads "test_total (shop.Cart.test_total)", and "test_total (shop.Cart)" from before Python 3.11.
+func unittestName(heading string) string {
+	method, _, _ := strings.Cut(heading, " ")
+	name := between(heading, " (", ")")
+	if name == "" || strings.HasSuffix(name, method) {
+		return name
+	}
+	return name + "." + method
+}
+
+func (u *unittest) failure(log format.Log, text string) {
+	_, heading, _ := strings.Cut(text, ": ")
+	p := format.Problem{Kind: format.Test, Test: unittestName(heading)}
+	if !format.Contains(p.Test, "_FailedTest", ".setUp", ".tearDown") {
+		p.Selector = p.Test
+	}
+	if _, subtest, ok := strings.Cut(heading, ") "); ok {
+		p.Test += " " + subtest
+	}
+	t := traceback{detail: begin(log, p)}
+	started := false
+	hold(log, longestBlock, func(line format.Line) bool {
+		if line.Raw == unittestDoubleRule || line.Raw == unittestRule && started {
+			return false
+		}
+		if started && !strings.HasPrefix(line.Text, "ImportError: Failed to import test module") {
+			t.take(line)
+		}
+		started = started || line.Raw == unittestRule
+		return true
+	})
+}
