@@ -10,12 +10,13 @@ import (
 type eslint struct {
 	// warnings are the first few, which are the cause when --max-warnings fails the run.
 	warnings []string
+	active   bool
 }
 
 func (*eslint) Spec() format.Spec {
 	return format.Spec{
 		Name:     "eslint",
-		Prefixes: []string{"ESLint found too many warnings"},
+		Prefixes: []string{"ESLint found too many warnings", "/"},
 		Needles:  []string{"  error  ", "  warning  ", " problems (", " problem ("},
 		Tools:    []string{"eslint"},
 	}
@@ -26,6 +27,8 @@ func (e *eslint) Read(log format.Log, line format.Line) bool {
 	case strings.HasPrefix(text, "ESLint found"):
 		log.Add(format.Problem{Message: text, Context: e.warnings})
 		return true
+	case text[0] == '/': // the heading of the next file
+		return e.active && line.Indent() == 0 && log.Before(1).Text == "" && !strings.ContainsAny(text, ": ")
 	case strings.HasPrefix(text, "✖ "):
 		log.Hold(func(line format.Line) bool { return strings.Contains(line.Text, "potentially fixable") })
 		return true
@@ -36,6 +39,7 @@ func (e *eslint) Read(log format.Log, line format.Line) bool {
 		return false
 	}
 	p.First--
+	e.active = true
 	log.Hold(func(line format.Line) bool { return e.row(log, file, line.Text) != nil })
 	return true
 }

@@ -55,13 +55,8 @@ func (m *maven) totals(log format.Log, text string) {
 	m.survived()
 	tests, skipped := numberAfter(text, "Tests run:"), numberAfter(text, "Skipped:")
 	failed := numberAfter(text, "Failures:") + numberAfter(text, "Errors:")
-	if _, took, ofClass := strings.Cut(text, "Time elapsed: "); ofClass {
-		outcome := format.Pass
-		if failed > 0 && !strings.Contains(text, "Flakes") {
-			outcome = format.Skip
-		}
-		_, class, _ := cutLast(text, " in ")
-		log.End(lastNames(class, 1), outcome, format.Seconds(took))
+	if strings.Contains(text, "Time elapsed") { // of one class
+		m.class = ""
 		return
 	}
 	log.Totals(tests, failed, skipped)

@@ -71,7 +71,8 @@ func (p *pytest) progress(log format.Log, text string) bool {
 	}
 	first, rest, _ := strings.Cut(text, " ")
 	if !strings.Contains(first, ".py::") {
-		if p.running != "" && p.end(log, p.running, first) {
+		alone := rest == "" || hasSuffix(rest, "%]", ")") && format.HasPrefix(strings.TrimLeft(rest, " "), "[", "(") // not a log record's level
+		if p.active && p.running != "" && alone && p.end(log, p.running, first) {
 			return true
 		}
 		if strings.HasSuffix(first, ".py") {
@@ -121,7 +122,7 @@ func (p *pytest) section(log format.Log, title string) bool {
 		p.survived()
 		p.holdFailures(log)
 	case "warnings summary":
-		holdSection(log, pytestWarnings(log))
+		holdSection(log, func(line format.Line) { pytestWarning(log, line) })
 	case "short test summary info":
 		holdSection(log, func(line format.Line) { p.summarised(log, line.Text) })
 	default:
@@ -173,7 +174,7 @@ func (p *pytest) totals(log format.Log, text string) bool {
 }
 
 func (p *pytest) holdFailures(log format.Log) {
-	const mostUnnamed = 60 // older problems can no longer be edited
+	const mostUnnamed = 100 // older problems can no longer be edited
 	var f *pytestFailure
 	holdSection(log, func(line format.Line) {
 		if title, ok := banner(line.Raw, "_"); ok && strings.Trim(title, "_ ") != "" {
@@ -240,13 +241,9 @@ func (p *pytest) timeout(log format.Log, text string) bool {
 	return true
 }
 
-// pytestWarnings reads the warnings summary, in which each stands under the tests that caused it.
-func pytestWarnings(log format.Log) func(format.Line) {
-	left := 35 // more would put the failures beyond editing before the short summary names them
-	return func(line format.Line) {
-		if place, message, ok := format.CutPlace(line.Text); ok && left > 0 && line.Indent() == 2 && strings.Contains(message, "Warning: ") {
-			left--
-			addAt(log, format.Warning, place, message)
-		}
+// pytestWarning reads a line of the warnings summary, in which each stands under the tests that caused it.
+func pytestWarning(log format.Log, line format.Line) {
+	if place, message, ok := format.CutPlace(line.Text); ok && line.Indent() == 2 && strings.Contains(message, "Warning: ") {
+		addAt(log, format.Warning, place, message)
 	}
 }

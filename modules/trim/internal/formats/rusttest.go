@@ -9,7 +9,7 @@ import (
 // rustTest reads Rust's test harness and cargo-nextest, which runs the harness once for each test.
 type rustTest struct {
 	*shared
-	nextest bool
+	active, nextest bool
 	// summed says that nextest has reached its summary, which repeats the failures.
 	summed bool
 	// loose are the panics outside any test's section, as with --nocapture. One is harmless if its test passes.
@@ -40,7 +40,7 @@ func (r *rustTest) Read(log format.Log, line format.Line) bool {
 	case strings.HasPrefix(text, "running "):
 		return startsWithDigit(text[len("running "):]) && hasSuffix(text, " tests", " test")
 	case text == "ok", text == "FAILED": // after the test's own output
-		return r.running != "" && r.result(log, r.running+" ... "+text)
+		return r.active && r.running != "" && r.result(log, r.running+" ... "+text)
 	case strings.HasPrefix(text, "---- "):
 		name, ok := strings.CutSuffix(text[len("---- "):], " stdout ----")
 		if ok {
@@ -81,7 +81,7 @@ func (r *rustTest) result(log format.Log, text string) bool {
 		return ok
 	}
 	name, outcome = strings.TrimSuffix(name, " - should panic"), strings.TrimLeft(outcome, " ")
-	r.running = ""
+	r.active, r.running = true, ""
 	switch {
 	case r.nextest:
 	case outcome == "ok":
