@@ -29,22 +29,17 @@ func listCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			page, err := flags.list("")
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case flags.json:
-				return printJSON(cmd, page.Builds)
-			case len(page.Builds) > 0:
-				present.List(cmd.OutOrStdout(), page)
-			case cmd.Flags().NFlag() > 0:
-				fmt.Fprintln(cmd.OutOrStdout(), "No build matches.")
-			default:
-				fmt.Fprintln(cmd.OutOrStdout(), noBuilds)
 			}
-			return nil
+			if len(page.Builds) == 0 && cmd.Flags().NFlag() == 0 {
+				fmt.Fprintln(cmd.OutOrStdout(), noBuilds)
+				return nil
+			}
+			return flags.print(cmd, page)
 		},
 	}
-	flags.register(cmd)
+	flags.register(cmd, 1000)
 	return cmd
 }
 
@@ -53,13 +48,16 @@ type listFlags struct {
 	filter         history.Filter
 	verdict, since string
 	json           bool
+	// jsonLimit is the default limit with --json.
+	jsonLimit int
 }
 
 func verdicts() []string {
 	return []string{string(trim.Passed), string(trim.Failed), string(trim.NoTests), string(trim.Interrupted), string(trim.Running)}
 }
 
-func (l *listFlags) register(cmd *cobra.Command) {
+func (l *listFlags) register(cmd *cobra.Command, jsonLimit int) {
+	l.jsonLimit = jsonLimit
 	flags := cmd.Flags()
 	flags.StringVar(&l.filter.Project, "project", "", "only this project: a directory in it, such as ., or its name")
 	flags.StringVar(&l.filter.Branch, "branch", "", "only this git branch")
@@ -68,7 +66,7 @@ func (l *listFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&l.verdict, "verdict", "", "only this verdict: "+strings.Join(verdicts(), ", "))
 	flags.StringVar(&l.since, "since", "", "only since this long ago (90m, 2h, 3d) or this date (2026-03-14)")
 	flags.BoolVar(&l.filter.Pinned, "pinned", false, "only pinned builds")
-	flags.IntVarP(&l.filter.Limit, "limit", "n", 0, "the most builds to list (default 20, with --json 100)")
+	flags.IntVarP(&l.filter.Limit, "limit", "n", 0, fmt.Sprintf("the most builds to list (default 20, with --json %d)", jsonLimit))
 	flags.StringVar(&l.filter.Before, "before", "", "only builds older than the one with this id")
 	flags.BoolVar(&l.json, "json", false, "print a JSON array")
 	_ = cmd.RegisterFlagCompletionFunc("verdict", cobra.FixedCompletions(verdicts(), cobra.ShellCompDirectiveNoFileComp))
@@ -85,7 +83,7 @@ func (l *listFlags) list(words string) (page history.Page, err error) {
 	case f.Limit < 0:
 		return page, errors.New("--limit cannot be negative")
 	case f.Limit == 0 && l.json:
-		f.Limit = 100
+		f.Limit = l.jsonLimit
 	case f.Limit == 0:
 		f.Limit = 20
 	}
@@ -100,6 +98,17 @@ func (l *listFlags) list(words string) (page history.Page, err error) {
 		return page, err
 	}
 	return store.List(f)
+}
+
+func (l *listFlags) print(cmd *cobra.Command, page history.Page) error {
+	if !l.json {
+		present.List(cmd.OutOrStdout(), page)
+		return nil
+	}
+	if l.filter.Limit == 0 {
+		present.Older(cmd.ErrOrStderr(), page)
+	}
+	return printJSON(cmd, page.Builds)
 }
 
 func openHistory() (*history.Store, error) {

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/buildtrim/buildtrim/modules/hook/history/present"
 )
 
 func init() { commands = append(commands, searchCommand) }
@@ -24,19 +21,12 @@ just the start of one. To search one build's whole log, use show --grep.`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			page, err := flags.list(strings.Join(args, " "))
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case flags.json:
-				return printJSON(cmd, page.Builds)
-			case len(page.Builds) > 0:
-				present.List(cmd.OutOrStdout(), page)
-			default:
-				fmt.Fprintln(cmd.OutOrStdout(), "No build matches.")
 			}
-			return nil
+			return flags.print(cmd, page)
 		},
 	}
-	flags.register(cmd)
+	flags.register(cmd, 100)
 	return cmd
 }

@@ -12,6 +12,10 @@ import (
 
 // List writes builds as a table, each with its problem on a line below.
 func List(w io.Writer, page history.Page) {
+	if len(page.Builds) == 0 {
+		fmt.Fprintln(w, "No build matches.")
+		return
+	}
 	rows := [][]string{{"ID", "STARTED", "VERDICT", "TIME", "PROJECT", "BRANCH", "COMMAND"}}
 	for _, b := range page.Builds {
 		verdict := cell(string(b.Verdict), 12)
@@ -32,6 +36,11 @@ func List(w io.Writer, page history.Page) {
 			fmt.Fprintf(w, "%*s  %s\n", len(b.ID), "", cell(b.Problem, 140))
 		}
 	}
+	Older(w, page)
+}
+
+// Older says how to go on, if the page is not the last.
+func Older(w io.Writer, page history.Page) {
 	if page.Next != "" {
 		fmt.Fprintln(w, "There are older builds: raise --limit, or add --before", page.Builds[len(page.Builds)-1].ID)
 	}
