@@ -32,7 +32,7 @@ Run it again after an upgrade.`,
 		if err != nil {
 			return err
 		}
-		root, _, err := settings()
+		root, cfg, err := settings()
 		if err != nil {
 			return err
 		}
@@ -41,7 +41,7 @@ Run it again after an upgrade.`,
 			return err
 		}
 		out := cmd.OutOrStdout()
-		edits, err := install.Install(root, scope.File(root, dir))
+		edits, err := install.Install(root, cfg, scope.File(root, dir))
 		changed := printEdits(out, edits)
 		if err != nil {
 			return err

@@ -90,8 +90,8 @@ func (c Command) Word() string {
 type Wrapper struct {
 	// Argv is the wrapper's own word and every word up to the command that it starts.
 	Argv []string
-	// Keyword is true for the shell's time keyword and zsh's noglob and nocorrect, after which the shell
-	// looks up the next word as usual.
+	// Keyword is true for the shell's time keyword and zsh's noglob, nocorrect and repeat, after which the
+	// shell looks up the next word as usual.
 	Keyword bool
 }
 

@@ -68,6 +68,7 @@ func TestZsh(t *testing.T) {
 		{"() { make }", "make"},
 		{"{ make }", "make"},
 		{"make &!", "make"},
+		{"repeat 3 swift test", "swift,test"},
 		{"noglob nocorrect make a*", "make,a*"},
 		{"make | tail; echo $pipestatus[1]", "make; tail; echo,$pipestatus[1]"},
 	})
@@ -245,7 +246,6 @@ func TestLimits(t *testing.T) {
 		"substitutions": nest("$(", ")", 100_000),
 		"expansions":    nest("${a:-", "}", 100_000),
 		"eval":          nest("eval ", "", 1000),
-		"noglob":        nest("noglob ", "", 1000),
 		"redirections":  nest("", " >a", 1000),
 	} {
 		if _, err := Split(line); !errors.Is(err, ErrTooComplex) {

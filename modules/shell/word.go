@@ -17,6 +17,14 @@ type word struct {
 	home       bool // it starts with an unquoted ~ or with $HOME
 }
 
+func texts(words []word) []string {
+	all := make([]string, len(words))
+	for i, w := range words {
+		all[i] = w.text
+	}
+	return all
+}
+
 func (src source) text(node syntax.Node) string {
 	end := min(node.End().Offset(), uint(len(src)))
 	return string(src[min(node.Pos().Offset(), end):end])
@@ -131,15 +139,32 @@ func (src source) assignment(a *syntax.Assign) word {
 	return word{text: a.Name.Value + operator + value.text, expansions: value.expansions}
 }
 
-// heredoc returns the body of a here-document as written.
-func (src source) heredoc(body *syntax.Word) string {
-	texts := make([]string, len(body.Parts))
-	for i, part := range body.Parts {
-		if lit, ok := part.(*syntax.Lit); ok {
-			texts[i] = lit.Value
-		} else {
-			texts[i] = src.text(part)
+func (src source) redirect(r *syntax.Redirect) Redirect {
+	out := Redirect{Fd: 1, Op: r.Op.String(), Target: src.word(r.Word).text}
+	if out.Op[0] == '<' {
+		out.Fd = 0
+	}
+	if r.N != nil {
+		var err error
+		if out.Fd, err = strconv.Atoi(r.N.Value); err != nil {
+			out.Fd = -1
 		}
 	}
-	return strings.Join(texts, "")
+	if r.Hdoc != nil {
+		out.Body = src.heredoc(r.Hdoc)
+	}
+	return out
+}
+
+// heredoc returns the body of a here-document as written.
+func (src source) heredoc(body *syntax.Word) string {
+	var text strings.Builder
+	for _, part := range body.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			text.WriteString(lit.Value)
+		} else {
+			text.WriteString(src.text(part))
+		}
+	}
+	return text.String()
 }

@@ -76,10 +76,7 @@ func Unwrap(argv []string) Command {
 
 // unwrap sets the command from its words, and returns where it runs if it is started in dir.
 func (c *Command) unwrap(words []word, dir directory) directory {
-	argv := make([]string, len(words))
-	for i, w := range words {
-		argv[i] = w.text
-	}
+	argv := texts(words)
 	c.Wrappers = slices.Clip(c.Wrappers)
 	for len(words) > 0 {
 		p, ok := readPrefix(words, dir)

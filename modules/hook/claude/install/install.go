@@ -19,7 +19,7 @@ import (
 
 // Install puts the running program at its stable path, and adds the hooks and ShowRule to the settings file at
 // path. It returns what it did to the program and to the file. If the file is malformed, it changes nothing at all.
-func Install(root config.Root, path string) ([]Edit, error) {
+func Install(root config.Root, cfg config.Config, path string) ([]Edit, error) {
 	trial, err := readSettings(path)
 	if err != nil {
 		return nil, err
@@ -35,6 +35,10 @@ func Install(root config.Root, path string) ([]Edit, error) {
 	}
 	if change != "" {
 		program.Changes = []string{change}
+	}
+	// Conversations that are open read the prelude too, and it must match the new program.
+	if err := claude.WritePrelude(root, cfg); err != nil {
+		return []Edit{program}, err
 	}
 	settings, err := edit(root, path, addCore)
 	return []Edit{program, settings}, err

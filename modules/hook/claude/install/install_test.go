@@ -162,7 +162,7 @@ func TestMalformedFileIsRefused(t *testing.T) {
 		root := config.Root(filepath.Join(t.TempDir(), "build-trimmer"))
 		path := User.File(root, "")
 		write(t, path, original)
-		if _, err := Install(root, path); err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), path) {
+		if _, err := Install(root, config.Default(), path); err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), path) {
 			t.Errorf("%q: error is %v, want one with the file and %q", original, err, cause)
 		}
 		if read(t, path) != original || exists(string(root)) {
