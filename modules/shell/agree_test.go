@@ -33,9 +33,10 @@ func (g *generator) statement(depth int) string {
 		return g.pick(g.probe(), g.probe(), "cd a", "cd \"$HOME\"/a")
 	}
 	a, b := g.statement(g.IntN(depth)), g.statement(depth-1)
+	// The text inside $( ) is fixed, since bash itself misreads some comments and here-documents there.
 	return g.pick(
 		a+"; "+b, a+" # probe 0\n"+b, "{ "+a+"; } && { "+b+"; }", "( "+a+" ); "+b, "{ "+a+"; } | cat; "+b,
-		"x=$( "+a+" ); "+b, "if "+a+"; then :; fi; "+b, ": <<'E'\nprobe 0\nE\n"+b,
+		"x=$(cd a; probe 1); "+b, "if "+a+"; then :; fi; "+b, ": <<'E'\nprobe 0\nE\n"+b,
 		Quote("eval", a)+"; "+b, Quote("bash", "-ec", a)+"; "+b,
 	)
 }
