@@ -1,0 +1,94 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+func (b *bench) trim(u user, command, log string) *exec.Cmd {
+	return run(u.command(b.binary, "trim", "--exit", "1", "--command", command, log))
+}
+
+// trimming sets buildtrim trim beside grep and the peers.
+func (b *bench) trimming() {
+	u := b.newUser(0)
+	apple := b.repeated("apple.log", 30*megabyte, b.corpusLogs(true))
+	table("Trimming", "log", "buildtrim trim", "grep", "ratio (at most 3)")
+	for _, c := range []struct{ name, command, log string }{
+		{"30 MB of Apple logs", "xcodebuild test", apple},
+		{"30 MB of the others", "make test", b.repeated("other.log", 30*megabyte, b.corpusLogs(false))},
+	} {
+		t := race(15, func() { b.trim(u, c.command, c.log) }, func() {
+			grep := u.command("grep", "-aciE", "error|fail|warning", c.log)
+			grep.Stdout = new(bytes.Buffer) // With its output on /dev/null, grep stops at the first match.
+			run(grep)
+		})
+		row(c.name, ms(t[0].median()), ms(t[1].median()), against(t[0].median(), t[1].median(), 3))
+	}
+
+	table("Peers, on the 30 MB of Apple logs", "peer", "its time", "buildtrim is faster by (at least 20)")
+	for _, peer := range [][]string{{"xcbeautify", "--quieter"}, {"xcsift"}} {
+		if _, err := exec.LookPath(peer[0]); err != nil {
+			row(peer[0], "not on PATH", "")
+			continue
+		}
+		t := race(3, func() { b.trim(u, "xcodebuild test", apple) }, func() {
+			cmd, log := u.command(peer...), must(os.Open(apple))
+			defer log.Close()
+			cmd.Stdin = log
+			run(cmd)
+		})
+		ratio := float64(t[1].median()) / float64(t[0].median())
+		row(strings.Join(peer, " "), ms(t[1].median()), fmt.Sprintf("%.0fx%s", ratio, missed(ratio < 20)))
+	}
+}
+
+// limits tries inputs that are extreme in size or shape, each also at a quarter of its size.
+func (b *bench) limits() {
+	u := b.newUser(0)
+	table("Extreme logs", "log", "time", "against a quarter of it (4 is linear)", "memory (at most 50 MB)")
+	gigabyte := func(parts int) string { return b.repeated("huge.log", 1000*megabyte/int64(parts), b.corpusLogs(true)) }
+	for _, c := range []struct {
+		name  string
+		write func(parts int) string
+	}{
+		{"4 million distinct errors", func(parts int) string {
+			return b.write("huge.log", func(w io.Writer) {
+				for i := range 4_000_000 / parts {
+					fmt.Fprintf(w, "Sources/File%d.swift:%d:7: error: cannot find 'name%x' in scope\n", i%9973, i%811+1, i)
+				}
+			})
+		}},
+		{"one line of 100 MB", func(parts int) string {
+			return b.write("huge.log", func(w io.Writer) {
+				for range 5_000_000 / parts {
+					fmt.Fprint(w, "no error: just text ")
+				}
+			})
+		}},
+		{"1 GB of Apple logs", gigabyte},
+	} {
+		var took [2]time.Duration
+		var last *exec.Cmd
+		for i, parts := range []int{4, 1} {
+			log := c.write(parts)
+			took[i] = race(3, func() { last = b.trim(u, "xcodebuild test", log) })[0].median()
+		}
+		row(c.name, ms(took[1]), against(took[1], took[0], 5), peakMB(last))
+	}
+
+	log := filepath.Join(b.dir, "huge.log")
+	var captured *exec.Cmd
+	t := race(5, func() { b.trim(u, "cat", log) }, func() {
+		captured = run(u.command(b.binary, "run", "--", "cat", log))
+	}, func() { check(os.RemoveAll(filepath.Join(u.config, "build-trimmer"))) })
+	table("Capturing 1 GB", "buildtrim run -- cat", "buildtrim trim", "ratio (at most 1.5)", "memory")
+	row(ms(t[1].median()), ms(t[0].median()), against(t[1].median(), t[0].median(), 1.5), peakMB(captured))
+	check(os.Remove(log))
+}
