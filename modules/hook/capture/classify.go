@@ -34,17 +34,19 @@ func Classify(c shell.Command, cfg config.Config) Target {
 		t.Selection = shell.Quote(c.Argv...)
 		t.Apple = t.Apple || key == "extra_build_scripts" // A script may well call xcodebuild.
 	}
-	ignored := func(name string) bool {
-		return strings.EqualFold(name, t.Tool) || strings.EqualFold(name, t.Name) || strings.EqualFold(name, filepath.Base(t.Argv[0]))
-	}
 	switch {
 	case !t.Build:
-	case slices.ContainsFunc(cfg.IgnoreTools, ignored):
+	case Ignored(cfg, t.Tool), Ignored(cfg, t.Name), Ignored(cfg, filepath.Base(t.Argv[0])):
 		t.Build, t.Apple, t.Reason = false, false, "it is listed in ignore_tools"
 	case t.startedBy("time", "gtime"):
 		t.Build, t.Reason = false, "the time program's report is not the build's own output"
 	}
 	return t
+}
+
+// Ignored reports whether the settings say to leave a tool, or a command such as "go vet", alone.
+func Ignored(cfg config.Config, name string) bool {
+	return slices.ContainsFunc(cfg.IgnoreTools, func(listed string) bool { return strings.EqualFold(listed, name) })
 }
 
 // startedBy reports whether one of these programs wraps the command.

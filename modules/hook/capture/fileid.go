@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // FileID names an open file by device and inode. It lets a later process tell whether its output still goes
@@ -23,12 +25,17 @@ func IdentifyFile(f *os.File) FileID {
 	return FileID(fmt.Sprintf("%d:%d", stat.Dev, stat.Ino))
 }
 
-// isDevice reports whether f is a terminal or the like, which a pipe cannot stand in for.
-func isDevice(f *os.File) bool {
+// pipeCanReplace reports whether a build would behave the same with a pipe in place of one of its outputs.
+// It would not for a terminal or another device, nor for a file that cannot be written.
+func pipeCanReplace(f *os.File) bool {
 	info, err := f.Stat()
-	if err != nil || info.Mode()&os.ModeDevice == 0 {
+	if err != nil {
 		return false
 	}
-	null, err := os.Stat(os.DevNull)
-	return err != nil || !os.SameFile(info, null)
+	if info.Mode()&os.ModeDevice != 0 {
+		null, err := os.Stat(os.DevNull)
+		return err == nil && os.SameFile(info, null)
+	}
+	flags, err := unix.FcntlInt(f.Fd(), unix.F_GETFL, 0)
+	return err == nil && flags&unix.O_ACCMODE != unix.O_RDONLY
 }

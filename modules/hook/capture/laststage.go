@@ -77,18 +77,20 @@ func (l *lastStage) sofar() (*trim.Report, trim.DigestOptions) {
 }
 
 func (l *lastStage) conclude(warned bool) {
-	if l.unfed || l.screen.brief() && l.screen.release() {
+	if l.unfed {
 		return
 	}
+	asItIs := l.screen.brief() && l.screen.release()
 	b := l.feeder()
 	if b == nil {
-		l.screen.say("buildtrim lost this build's record. Add # no-trim to the command to see all of its output.")
+		if !asItIs {
+			l.screen.say("buildtrim lost this build's record. Add # no-trim to the command to see all of its output.")
+		}
 		return
 	}
 	// The build has shown the digest itself if it wrote much to an error output that bypasses the pipe.
-	options := DigestOptions(l.Store, l.Config, b)
-	if !strings.HasSuffix(b.Shown, b.Report.Digest(options)) {
+	if options := DigestOptions(l.Store, l.Config, b); !asItIs && !strings.HasSuffix(b.Shown, b.Report.Digest(options)) {
 		l.screen.sayDigest(b.Report, options, warned)
 	}
-	l.Store.SetShown(b, b.Shown+l.screen.shown())
+	l.Store.SetShown(b, b.Shown+trim.Mask(l.screen.shown())) // It then feeds no later pipeline of a loop.
 }

@@ -54,12 +54,9 @@ func lookupEnv(env []string, name string) (string, bool) {
 func (j Job) launch(env []string, start func(path string, argv, env []string) error) error {
 	path, err := exec.LookPath(j.Argv[0])
 	if err == nil || errors.Is(err, exec.ErrDot) {
-		if !strings.Contains(path, "/") {
-			path = "./" + path
-		}
 		// A shell puts the path of the program that it starts in $_, which now names buildtrim.
 		if i := slices.IndexFunc(env, func(entry string) bool { return strings.HasPrefix(entry, "_=") }); i >= 0 {
-			env[i] = "_=" + path
+			env[i] = "_=" + j.asShellNames(path)
 		}
 		if start(path, j.Argv, env) == nil {
 			return nil
@@ -67,6 +64,19 @@ func (j Job) launch(env []string, start func(path string, argv, env []string) er
 	}
 	sh := cmp.Or(j.Shell, "/bin/sh")
 	return start(sh, append([]string{sh, "-c", `"$@"`, sh}, j.Argv...), env)
+}
+
+// asShellNames spells a program's path as the job's shell does.
+func (j Job) asShellNames(path string) string {
+	switch {
+	case filepath.IsAbs(path):
+		return path
+	case strings.HasPrefix(filepath.Base(j.Shell), "zsh"):
+		return os.Getenv("PWD") + "/" + path
+	case !strings.Contains(path, "/"):
+		return "./" + path
+	}
+	return path
 }
 
 // start starts the command as a child, in this process's group, with every other descriptor inherited.

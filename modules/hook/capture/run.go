@@ -43,7 +43,7 @@ func (j Job) Run() int {
 	target := Classify(shell.Unwrap(j.Argv), j.Config)
 	dir, _ := os.Getwd()
 	env := j.environment(target, dir)
-	if j.Call != nil && (!target.Build || isDevice(os.Stdout) || isDevice(os.Stderr)) {
+	if j.Call != nil && (!target.Build || !pipeCanReplace(os.Stdout) || !pipeCanReplace(os.Stderr)) {
 		return j.become(env)
 	}
 	b := &build{Job: j, target: target, dir: dir, env: env}
@@ -185,6 +185,9 @@ func (b *build) watch() (stop func() (warned bool)) {
 	w := &watcher{
 		patience: defaultPatience, screen: b.screen, guess: b.target.Guess, progress: b.written.Load,
 		sofar: func() (*trim.Report, trim.DigestOptions) { return b.recorder.snapshot(), b.digestOptions() },
+	}
+	if b.Call == nil {
+		w.reminder = reminder
 	}
 	stopLooking := func() {}
 	if b.Call == nil && term.IsTerminal(int(os.Stderr.Fd())) {

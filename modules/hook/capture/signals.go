@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// witnessDelay spares builds that end at once the cost of a witness.
-	witnessDelay = 15 * time.Millisecond
 	// witnessGrace is how long a signal to the whole group or tree may take to reach the witness.
 	witnessGrace = 150 * time.Millisecond
 	// signalStatus plus a signal's number is the status that a shell gives a command that died of it.
@@ -26,13 +24,14 @@ const (
 // the same group serves as a witness: if it lives on, the signal was for buildtrim alone.
 type supervisor struct {
 	signals chan os.Signal
+	witness *witness
 	// received is the last signal that buildtrim got, and fatal the one that the child died of.
 	received, fatal syscall.Signal
 }
 
 // supervise starts catching signals. Call it before the child starts.
 func supervise() *supervisor {
-	s := &supervisor{signals: make(chan os.Signal, 8)}
+	s := &supervisor{signals: make(chan os.Signal, 8), witness: newWitness()}
 	for _, sig := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM} {
 		if !signal.Ignored(sig) { // Catching it would end its being ignored in the child, as under nohup.
 			signal.Notify(s.signals, sig)
@@ -53,20 +52,15 @@ func (s *supervisor) wait(child *os.Process) trim.Exit {
 		}
 		ended <- status
 	}()
-	var w *witness
-	defer func() { w.dismiss() }()
-	summon := time.After(witnessDelay)
+	defer func() { s.witness.dismiss() }()
 	for {
 		select {
-		case <-summon:
-			w = newWitness()
 		case sig := <-s.signals:
 			s.received, _ = sig.(syscall.Signal)
-			if w.survives() {
+			if s.witness.survives() {
 				_ = child.Signal(sig) // It may have ended meanwhile.
 			} else {
-				w.dismiss()
-				w = newWitness()
+				s.witness = newWitness()
 			}
 		case status := <-ended:
 			return s.exit(status, time.Since(started))
@@ -103,17 +97,16 @@ func (s *supervisor) follow() {
 
 // witness is an idle process that ends with buildtrim, or of a signal. A nil witness has seen nothing.
 type witness struct {
-	dismissal func() error
-	dead      chan struct{}
+	process *os.Process
+	dead    chan struct{}
 }
 
 func newWitness() *witness {
 	cmd := cat()
-	stdin, err := cmd.StdinPipe()
-	if err != nil || cmd.Start() != nil {
+	if _, err := cmd.StdinPipe(); err != nil || cmd.Start() != nil { // The pipe closes if buildtrim is killed.
 		return nil
 	}
-	w := &witness{dismissal: stdin.Close, dead: make(chan struct{})}
+	w := &witness{process: cmd.Process, dead: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait() // Only that it ended matters.
 		close(w.dead)
@@ -135,7 +128,7 @@ func (w *witness) survives() bool {
 
 func (w *witness) dismiss() {
 	if w != nil {
-		_ = w.dismissal()
+		_ = w.process.Kill()
 		<-w.dead
 	}
 }

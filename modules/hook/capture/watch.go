@@ -20,7 +20,12 @@ type patience struct {
 	stall time.Duration
 	// guess is the age at which a command that may be a server gets to show its output.
 	guess time.Duration
+	// reminder, if set, is how often the notice is repeated.
+	reminder time.Duration
 }
+
+// reminder keeps buildtrim run alive under agents that kill a command after five minutes of silence.
+const reminder = 4 * time.Minute
 
 var defaultPatience = patience{tick: time.Second, notice: 15 * time.Second, stall: 10 * time.Second, guess: 2 * time.Second}
 
@@ -35,10 +40,11 @@ type watcher struct {
 	// sofar returns the Report so far and how to render it. The Report is nil if there is none.
 	sofar func() (*trim.Report, trim.DigestOptions)
 
-	noticed, warned bool
-	lastProgress    int64
-	quietSince      time.Duration
-	checked         bool // the present silence has been looked into
+	noticed      time.Duration // the age at the last notice
+	warned       bool          // the errors so far were shown
+	lastProgress int64
+	quietSince   time.Duration
+	checked      bool // the present silence has been looked into
 }
 
 // look is called at each tick.
@@ -50,7 +56,7 @@ func (w *watcher) look(age time.Duration) {
 		return
 	}
 	stalled := !w.warned && !w.checked && age-w.quietSince >= w.stall
-	due := !w.noticed && age >= w.notice
+	due := w.noticed == 0 && age >= w.notice || w.reminder > 0 && age-w.noticed >= w.reminder
 	if !stalled && !due {
 		return
 	}
@@ -59,14 +65,14 @@ func (w *watcher) look(age time.Duration) {
 	switch {
 	case report == nil:
 	case stalled && len(report.Problems) > 0:
-		w.noticed, w.warned = true, true
+		w.noticed, w.warned = age, true
 		if !w.screen.brief() || !w.screen.release() {
 			w.screen.say(report.Digest(options))
 			return
 		}
 		w.screen.say(StillRunning(report, options))
 	case due:
-		w.noticed = true
+		w.noticed = age
 		w.screen.say(StillRunning(report, options))
 	}
 }

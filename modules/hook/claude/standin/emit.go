@@ -97,8 +97,10 @@ func (s standIn) code(sh Shell, t Ticket) string {
 	if err != nil {
 		return ""
 	}
-	if s.hashed {
-		return s.hashEntry(sh, t, ticket)
+	if s.hashing != needless {
+		if entry := s.hashEntry(sh, t, ticket); entry != "" || s.hashing == required {
+			return entry
+		}
 	}
 	// "function NAME" is safe beside an alias of that name. "|| return" keeps set -e and ERR traps from firing
 	// inside the function, where they would not have. A function that the user has is never replaced.
@@ -131,5 +133,6 @@ func (s standIn) hashEntry(sh Shell, t Ticket, ticket []byte) string {
 	if sh.Zsh {
 		return `\builtin hash ` + shell.Quote(s.word+"="+script.Name()) + "\n"
 	}
-	return `\builtin hash -p ` + shell.Quote(script.Name(), s.word) + "\n"
+	// Like zsh, bash is to search PATH again if the script has gone.
+	return `\builtin shopt -s checkhash; \builtin hash -p ` + shell.Quote(script.Name(), s.word) + "\n"
 }

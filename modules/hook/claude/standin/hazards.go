@@ -1,7 +1,9 @@
 package standin
 
 import (
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/shell"
@@ -11,6 +13,9 @@ import (
 func (s *scope) hazard(word string) string {
 	if s.unknown != "" {
 		return s.unknown
+	}
+	if strings.Contains(os.Getenv("GODEBUG"), "trace") {
+		return "GODEBUG would have buildtrim print its own traces"
 	}
 	assignments := slices.Clone(s.assignments)
 	for _, c := range slices.Concat(s.commands, s.sourced) {
@@ -40,16 +45,34 @@ func hazardIn(c shell.Command, word string) string {
 		return "the line runs " + word + " under &, where $! and kill must reach the program itself"
 	case looksUp(c, word):
 		return "the line looks " + word + " up with " + c.Argv[0] + ", which would find the stand-in"
-	case c.Argv[0] == "ulimit" && len(args) > 1 && !slices.Contains(args, "-n") && !slices.Contains(args, "-s") && !slices.Contains(args, "-c"):
+	case c.Argv[0] == "ulimit" && len(args) > 1 && !harmlessLimit(args):
 		return "the line sets a ulimit, which would bind buildtrim too"
-	case c.Argv[0] == "trap" && slices.Contains(args, ""):
+	case c.Argv[0] == "trap" && len(args) > 0 && (slices.Contains(args, "") || c.Dynamic[1] && !strings.Contains(args[0], " ")):
 		return "the line ignores a signal, and a build started by buildtrim would not inherit that"
 	case c.Argv[0] == "trap" && (slices.Contains(args, "DEBUG") || slices.Contains(args, "RETURN")):
 		return "the line has a trap that would run inside the stand-in"
+	case (c.Argv[0] == "unset" || declares(c) && (slices.Contains(args, "-n") || slices.Contains(args, "+x"))) && slices.Contains(args, "PATH"):
+		return "the line takes PATH out of the environment, where buildtrim looks for the program"
+	case opensTwice(c.Redirects):
+		return "the line opens one file twice, and the bytes in it depend on each write"
 	case slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool { return r.Fd <= 2 && r.Target == "-" && strings.HasSuffix(r.Op, "&") }):
 		return "the line closes a standard descriptor, which buildtrim would reopen"
 	}
 	return ""
+}
+
+// harmlessLimit reports whether ulimit's arguments leave buildtrim room to run.
+func harmlessLimit(args []string) bool {
+	files, _ := strconv.Atoi(args[1])
+	return len(args) == 2 && (args[0] == "-s" || args[0] == "-c" || args[0] == "-n" && files >= 256)
+}
+
+func opensTwice(redirects []shell.Redirect) bool {
+	return slices.ContainsFunc(redirects, func(a shell.Redirect) bool {
+		return a.Op == ">" && a.Target != os.DevNull && slices.ContainsFunc(redirects, func(b shell.Redirect) bool {
+			return b.Fd != a.Fd && b.Target == a.Target && !strings.HasSuffix(b.Op, "&")
+		})
+	})
 }
 
 // looksUp reports whether c asks the shell what word is, or lists all that the shell has defined.

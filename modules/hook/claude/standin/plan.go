@@ -60,11 +60,9 @@ type Plan struct {
 
 // standIn replaces one word for the shell.
 type standIn struct {
-	word string
-	role Role
-	// hashed puts it in the shell's table of program paths, for a command that a function would not reach or
-	// would change. Other stand-ins are functions.
-	hashed bool
+	word    string
+	role    Role
+	hashing hashing
 }
 
 // Decide plans a command line. It is an error if the line cannot be parsed.
@@ -73,7 +71,7 @@ func Decide(text string, sh Shell, cfg config.Config) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{Plan: &Plan{}, scope: newScope(line, sh), cfg: cfg, noTrim: capture.NoTrim(line)}
+	p := &planner{Plan: &Plan{}, scope: newScope(text, line, sh), cfg: cfg, noTrim: capture.NoTrim(line)}
 	for _, c := range p.commands {
 		p.Decisions = append(p.Decisions, p.decide(c))
 	}
@@ -114,7 +112,7 @@ func (p *planner) decide(c shell.Command) Decision {
 	}
 	s, obstacle := p.standInFor(c, role)
 	switch {
-	case obstacle == "" && !slices.Contains(p.standIns, s):
+	case obstacle == "" && !slices.ContainsFunc(p.standIns, func(other standIn) bool { return other.word == s.word }):
 		p.standIns = append(p.standIns, s)
 	case obstacle != "" && d.Captured:
 		d.Captured, d.Reason = false, obstacle
@@ -124,7 +122,7 @@ func (p *planner) decide(c shell.Command) Decision {
 
 func (p *planner) mayBuild(program string) bool {
 	name := filepath.Base(program)
-	return !slices.Contains(p.cfg.IgnoreTools, name) && slices.ContainsFunc(capture.Programs(p.cfg), func(pattern string) bool {
+	return !capture.Ignored(p.cfg, name) && slices.ContainsFunc(capture.Programs(p.cfg), func(pattern string) bool {
 		matched, _ := filepath.Match(pattern, name)
 		return matched
 	})
@@ -132,30 +130,28 @@ func (p *planner) mayBuild(program string) bool {
 
 // standInFor chooses the stand-in that reaches a command, or says why there can be none.
 func (p *planner) standInFor(c shell.Command, role Role) (s standIn, obstacle string) {
-	word, direct := programWord(c)
+	word, _ := programWord(c)
 	s = standIn{word: word, role: role}
-	_, usersOwn := p.shell.Functions[word]
-	timed := p.shell.Zsh && c.Stages == 1 && slices.ContainsFunc(c.Wrappers, func(w shell.Wrapper) bool { return w.Keyword && w.Argv[0] == "time" })
-	s.hashed = !direct || usersOwn || timed || p.traced || slices.Contains(p.line.Functions, word) || p.hashed(word)
+	for _, use := range p.commands {
+		if used, _ := programWord(use); used == word && !inNewShell(use) {
+			s.hashing = max(s.hashing, p.hashingFor(use))
+		}
+	}
 	isPath := strings.Contains(word, "/")
+	if s.hashing == preferred && (isPath || p.mayChangePath(c)) { // A new PATH empties the table.
+		s.hashing = needless
+	}
 	switch hazard := p.hazard(word); {
 	case hazard != "":
 		return s, hazard
 	case !plainWord(word):
 		return s, "its name cannot be given to a shell function"
-	case s.hashed && isPath:
+	case s.hashing == required && isPath:
 		return s, "a function would not reach it or would show, and a path is not looked up"
-	case !isPath && !onPath(word) && (s.hashed || !p.mayChangePath(c)):
+	case !isPath && !onPath(word) && (s.hashing == required || !p.mayChangePath(c)):
 		return s, word + " is not on PATH"
 	}
-	if s.hashed { // One word has one stand-in.
-		p.standIns = slices.DeleteFunc(p.standIns, func(other standIn) bool { return other.word == word })
-	}
 	return s, ""
-}
-
-func (p *planner) hashed(word string) bool {
-	return slices.ContainsFunc(p.standIns, func(s standIn) bool { return s.word == word && s.hashed })
 }
 
 // programWord returns the word for which the shell starts a program. It is not direct behind command or exec,
@@ -182,48 +178,4 @@ func plainWord(word string) bool {
 func onPath(word string) bool {
 	path, _ := exec.LookPath(word) // A path in the current folder comes with an error.
 	return path != ""
-}
-
-// planLastStage stands in for the end of a build's pipeline, if every stage on the way passes on all that it
-// reads. A filter such as grep or tail chose what the agent sees, and is left to do so.
-func (p *planner) planLastStage(build int) {
-	b := p.Decisions[build].Command
-	if b.Stage == b.Stages-1 || b.Substituted || slices.ContainsFunc(b.Redirects, func(r shell.Redirect) bool { return r.Fd == 1 && !r.Inherited }) {
-		return
-	}
-	stages := make([]int, b.Stages)
-	last := -1
-	for i, d := range p.Decisions {
-		c := d.Command
-		if c.Pipeline != b.Pipeline || c.Stage < b.Stage {
-			continue
-		}
-		if stages[c.Stage]++; stages[c.Stage] > 1 || c.Stage > b.Stage && !passesAllOn(c) {
-			return
-		}
-		if c.Stage == b.Stages-1 {
-			last = i
-		}
-	}
-	if last < 0 || slices.Contains(stages[b.Stage:], 0) {
-		return
-	}
-	end := &p.Decisions[last]
-	if s, obstacle := p.standInFor(end.Command, RoleLastStage); obstacle == "" && !s.hashed && p.uses(s.word) == 1 {
-		p.standIns = append(p.standIns, s)
-		end.Reason = "it gets the same bytes; if it prints much, the agent reads the build's digest instead"
-	}
-}
-
-func passesAllOn(c shell.Command) bool {
-	if len(c.Wrappers) > 0 || slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool { return r.Fd == 0 && !r.Inherited }) {
-		return false
-	}
-	switch filepath.Base(c.Argv[0]) {
-	case "tee", "xcbeautify", "xcpretty":
-		return true
-	case "cat":
-		return len(c.Argv) == 1
-	}
-	return false
 }

@@ -38,7 +38,7 @@ func describe(t *testing.T, line string, sh Shell, cfg config.Config) (standIns,
 	var words []string
 	for _, s := range plan.standIns {
 		word := s.word
-		if s.hashed {
+		if s.hashing != needless {
 			word = "#" + word
 		}
 		if s.role != RoleBuild {
@@ -68,6 +68,10 @@ func TestStandIns(t *testing.T) {
 		"command make test":                          "#make",
 		"make lint; exec make test":                  "#make",
 		"exec make lint; make test":                  "#make",
+		"(cd app; make test)":                        "#make",
+		"(. ./activate; make test)":                  "make",
+		"make lint >log; make $X | cat":              "make",
+		"make test | tee --help":                     "make",
 		"set -eux; make test":                        "#make",
 		"time make test":                             "make",
 		"make test 2>&1 | tee log":                   "make tee:last-stage",
@@ -100,6 +104,8 @@ func TestLinesLeftAloneSayWhy(t *testing.T) {
 		"ulimit -v 1000; make":                 "ulimit",
 		"trap '' TERM; make":                   "ignores a signal",
 		"GODEBUG=gctrace=1 make":               "GODEBUG",
+		"make >log 2>log":                      "opens one file twice",
+		"export -n PATH; make":                 "takes PATH out",
 		"make >&-":                             "closes a standard descriptor",
 		"cargo build":                          "not on PATH",
 		"command ./gradlew test":               "path is not looked up",
@@ -122,7 +128,7 @@ func TestUsersShell(t *testing.T) {
 	}
 	for line, want := range map[string]string{
 		"sb": "swift", "s test": "swift", "t": "xcodebuild", "t &": "", "make test": "#make",
-		"time swift build": "#swift", "time swift build | tail": "swift",
+		"swift build *.x; ls": "#swift", "time swift build": "#swift", "time swift build | tail": "swift",
 	} {
 		if got, reasons := describe(t, line, sh, config.Default()); got != want {
 			t.Errorf("%s: got %q, want %q\n%s", line, got, want, reasons)

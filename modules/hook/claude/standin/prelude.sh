@@ -11,56 +11,58 @@ function __buildtrim_glance {
 	\builtin return 1
 }
 
-# Adds the user's aliases and functions among the words of $1 to "known". Claude Code defines grep and a few
+# Adds the user's aliases and functions among the words of $1 to "__known". Claude Code defines grep and a few
 # others itself, and those run no builds.
 function __buildtrim_definitions {
-	\builtin typeset word text IFS=$' \t\n;&|()\'' noglob=${-//[!f]/}
+	\builtin typeset __word IFS=$' \t\n;&|()\'' __noglob=${-//[!f]/}
 	if [[ -n ${ZSH_VERSION-} ]]; then
-		for word in ${=1}; do
-			case $word in *[!A-Za-z0-9_.+-]* | '' | grep | find | rg | pkill | which) \builtin continue ;; esac
-			if (( ${+aliases[$word]} )); then known+=(alias "$word" "${aliases[$word]}"); fi
-			if (( ${+functions[$word]} )); then known+=(function "$word" "${functions[$word]}"); fi
+		for __word in ${=1}; do
+			case $__word in *[!A-Za-z0-9_.+-]* | '' | grep | find | rg | pkill | which) \builtin continue ;; esac
+			if (( ${+aliases[$__word]} )); then __known+=(alias "$__word" "${aliases[$__word]}"); fi
+			if (( ${+functions[$__word]} )); then __known+=(function "$__word" "${functions[$__word]}"); fi
 		done
 		\builtin return 0
 	fi
 	\builtin set -f
-	for word in $1; do
-		case $word in *[!A-Za-z0-9_.+-]* | '' | -* | grep | find | rg | pkill | which) \builtin continue ;; esac
-		if [[ ${BASH_VERSINFO[0]} -ge 4 && -n ${BASH_ALIASES[$word]-} ]]; then known+=(alias "$word" "${BASH_ALIASES[$word]}"); fi
-		if \builtin typeset -F "$word"; then known+=(function "$word" "$(\builtin typeset -f "$word")"); fi
+	for __word in $1; do
+		case $__word in *[!A-Za-z0-9_.+-]* | '' | -* | grep | find | rg | pkill | which) \builtin continue ;; esac
+		if [[ ${BASH_VERSINFO[0]} -ge 4 && -n ${BASH_ALIASES[$__word]-} ]]; then __known+=(alias "$__word" "${BASH_ALIASES[$__word]}"); fi
+		if \builtin typeset -F "$__word"; then __known+=(function "$__word" "$(\builtin typeset -f "$__word")"); fi
 	done >/dev/null 2>&1
-	[[ -n $noglob ]] || \builtin set +f
+	[[ -n $__noglob ]] || \builtin set +f
 }
 
 function __buildtrim_prelude {
-	\builtin typeset binary=@BINARY@ line code
-	\builtin typeset -a known
+	\builtin typeset __binary=@BINARY@ __line __code
+	\builtin typeset -a __known
 	if [[ -n ${ZSH_VERSION-} ]]; then
 		[[ -o allexport ]] && \builtin return 0
 		\builtin emulate -L zsh
-		line=${ZSH_EXECUTION_STRING-}
-		known=(zsh "${ZSH_ARGZERO:-zsh}" "$line")
+		__line=${ZSH_EXECUTION_STRING-}
+		__known=(zsh "${ZSH_ARGZERO:-zsh}" "$__line")
 	else
 		[[ -o allexport || -o posix ]] && \builtin return 0
-		line=${BASH_EXECUTION_STRING-}
-		known=(bash "$BASH" "$line")
+		__line=${BASH_EXECUTION_STRING-}
+		__known=(bash "$BASH" "$__line")
 	fi
 	# With both the plugin and the settings, this file is read twice.
-	[[ -x $binary && -z ${__buildtrim_asked-} ]] || \builtin return 0
-	case $line in *buildtrim*)
+	[[ -x $__binary && -z ${__buildtrim_asked-} ]] || \builtin return 0
+	case $__line in *buildtrim*)
 		\builtin command -v buildtrim >/dev/null || function buildtrim { @BINARY@ "$@"; } ;;
 	esac
 	# Slicing a long string is slow in bash 3.2.
-	if [[ ${#line} -lt 3000 ]]; then
-		line=${line#* eval }
-		__buildtrim_definitions "$line"
-		line="$line ${known[*]:3}"
+	if [[ ${#__line} -lt 3000 ]]; then
+		__line=${__line#* eval }
+		__buildtrim_definitions "$__line"
+		__line="$__line ${__known[*]:3}"
 	fi
-	__buildtrim_glance " $line " || \builtin return 0
+	__buildtrim_glance " $__line " || \builtin return 0
 	__buildtrim_asked=1
-	code=$("$binary" plan @ROOT@ "${known[@]}" 3>&2 2>/dev/null </dev/null) || \builtin return 0
-	\builtin eval "$code"
+	{ __code=$("$__binary" plan @ROOT@ "${__known[@]}" </dev/null); } 3>&1 || \builtin return 0
+	\builtin eval "$__code"
 }
 
-__buildtrim_prelude || \builtin :
-\builtin unset -f __buildtrim_glance __buildtrim_definitions __buildtrim_prelude
+{
+	__buildtrim_prelude || \builtin :
+	\builtin unset -f __buildtrim_glance __buildtrim_definitions __buildtrim_prelude
+} 2>/dev/null

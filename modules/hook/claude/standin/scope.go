@@ -23,21 +23,23 @@ type scope struct {
 	commands []shell.Command
 	// sourced are those of the files that it sources. They are not planned, but could notice a stand-in.
 	sourced []shell.Command
-	// assignments are those that stand alone on the line or are exported by it.
+	// assignments are those that stand alone on the line or in a declaration.
 	assignments []string
 	// unknown says why some of the code cannot be seen.
 	unknown string
 	// traced says that the line turns on set -x.
 	traced bool
+	// subshells says that the line may have some.
+	subshells bool
 }
 
-func newScope(line *shell.Line, sh Shell) *scope {
-	s := &scope{shell: sh, line: line}
+func newScope(text string, line *shell.Line, sh Shell) *scope {
+	s := &scope{shell: sh, line: line, subshells: strings.ContainsAny(text, "(`")}
 	for _, c := range line.Bare {
 		s.assignments = append(s.assignments, c.Env...)
 	}
 	for _, c := range line.Commands {
-		if c.Argv[0] == "export" {
+		if declares(c) {
 			s.assignments = append(s.assignments, c.Argv[1:]...)
 		}
 	}
@@ -53,6 +55,9 @@ func newScope(line *shell.Line, sh Shell) *scope {
 
 // resolve expands a program's name such as "$SWIFT" or ~/bin/make, where its value is known.
 func (s *scope) resolve(c shell.Command) shell.Command {
+	if c.Argv[0] == "builtin" && len(c.Argv) > 1 {
+		c.Argv, c.Dynamic = c.Argv[1:], c.Dynamic[1:]
+	}
 	if !c.Dynamic[0] && !strings.HasPrefix(c.Argv[0], "~/") {
 		return c
 	}
@@ -153,6 +158,10 @@ func (s *scope) sourcedBy(c shell.Command) ([]shell.Command, bool) {
 		return nil, false
 	}
 	return code.Commands, true
+}
+
+func declares(c shell.Command) bool {
+	return slices.Contains([]string{"export", "declare", "typeset", "local", "readonly"}, c.Argv[0])
 }
 
 func inNewShell(c shell.Command) bool {
