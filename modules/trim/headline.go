@@ -68,7 +68,7 @@ func (r *Report) tally() []string {
 	case c.TestsFailed > 0:
 		parts = append(parts, fmt.Sprintf("%s of %s failed", number(c.TestsFailed), plural(c.Tests, "test")))
 	case c.Tests > 0 && r.Verdict == Passed:
-		parts = append(parts, plural(c.Tests-c.TestsSkipped, "test")+" passed")
+		parts = append(parts, plural(c.Tests, "test"), number(c.Tests-c.TestsSkipped)+" passed")
 	case c.Tests > 0:
 		parts = append(parts, plural(c.Tests-c.TestsSkipped, "test")+" finished")
 	}

@@ -13,17 +13,18 @@ import (
 const (
 	costCause     = 1000 // the first problem of each shape
 	costNote      = 1500
-	costContext   = 2000 // the first lines of context
-	costAlike     = 3000 // further problems of a shape
+	costAlike     = 2100 // further problems of a shape
+	costContext   = 2700 // the first lines of context
 	costDetail    = 4000 // later context, and long messages in full
 	costExtra     = 9000
 	costUnwelcome = 1 << 30 // never shown
 
-	shortMessage  = 400
-	mostAlike     = 30 // problems of one shape
-	mostRepeats   = 12 // problems with the very same message
-	fullRepeats   = 3  // of those, how many keep their context
-	shownWarnings = 3
+	shortMessage = 400
+	mostAlike    = 30  // problems of one shape
+	mostRepeats  = 12  // problems with the very same message
+	fullRepeats  = 3   // of those, how many keep their context
+	briefContext = 10  // lines for the third and later problems of a shape
+	warningsRoom = 200 // no warning is added once this many characters of them are shown
 )
 
 // page is a digest whose length is not yet chosen.
@@ -67,12 +68,12 @@ func (p *page) addProblems() {
 		case n >= mostAlike || repeats[said] >= mostRepeats:
 			it.cost = costUnwelcome
 		case n >= 3:
-			it.cost = costAlike + 60*n + min(i, 59)
+			it.cost = costAlike + 15*n + min(i, 14)
 		case n > 0:
-			it.cost += 500 * n
+			it.cost += 300 * n
 		}
 		if !it.repeats || problem.Test == "" && repeats[said] < fullRepeats {
-			it.context = contextRows(problem.Context, it.cost, i)
+			it.context = contextRows(problem.Context, it.cost, i, alike[shape])
 		}
 		alike[shape]++
 		repeats[said]++
@@ -113,14 +114,22 @@ func groupRepeats(problems []Problem) []Problem {
 	return slices.Concat(groups...)
 }
 
-func contextRows(context []string, after, index int) []row {
+func contextRows(context []string, after, index, alike int) []row {
 	rows := make([]row, len(context))
 	for i, text := range dedent(context) {
 		cost := costContext + 150*i + 20*index
-		if i >= 4 {
+		switch {
+		case i == 0 && alike < 3:
+			cost = after + 600
+		case i < 4:
+		case i == len(context)-1:
+			cost = costContext + 150*4 + 20*index
+		case i >= briefContext && alike >= 2:
+			cost = costUnwelcome
+		default:
 			cost = costDetail + 100*(i-4) + 50*index
 		}
-		rows[i] = row{text: "  " + text, cost: max(cost, after+1+i)}
+		rows[i] = row{text: "  " + text, cost: max(cost, after+1+min(i, 4))}
 	}
 	return rows
 }
@@ -151,7 +160,7 @@ func (p *page) addClosing() {
 	r := p.report
 	add := func(cost int, text string) { p.closing = append(p.closing, row{text: text, cost: cost}) }
 	for i, remark := range r.Remarks {
-		add(costContext+20*min(i, len(r.Remarks)-1-i), remark)
+		add(costAlike+20*min(i, len(r.Remarks)-1-i), remark)
 	}
 	if r.Verdict == Running && len(r.RunningTests) > 0 {
 		add(costNote, "Running: "+list(r.RunningTests))
@@ -168,7 +177,7 @@ func (p *page) addClosing() {
 		add(costNote, "The failure messages are in the result bundle, which was not read: "+resultBundleLine(r.ResultBundle))
 	}
 	for i, warning := range r.warningsToShow() {
-		add(costExtra+i, strings.TrimPrefix(warning.place()+": warning: ", ": ")+lines.Clip(warning.Message, shortMessage/2))
+		add(costDetail+500*i, strings.TrimPrefix(warning.place()+": warning: ", ": ")+lines.Clip(warning.Message, shortMessage/2))
 	}
 	if r.Product != "" {
 		add(costNote, "Product: "+r.Product)
@@ -186,13 +195,24 @@ func list(names []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
-// warningsToShow picks a few distinct, new warnings in the project's own files, for a build that passed.
+// warningsToShow picks a few distinct warnings: after a success, new ones in the project's own files; after
+// an unexplained failure, the last ones, which may be its cause.
 func (r *Report) warningsToShow() []Problem {
+	warnings, room := slices.Clone(r.Warnings), warningsRoom
+	switch {
+	case r.succeeded():
+		warnings = slices.DeleteFunc(warnings, func(w Problem) bool { return w.Foreign || w.Old })
+	case r.Verdict == Failed && !slices.ContainsFunc(r.Problems, func(p Problem) bool { return !p.Vague && !p.Guessed }):
+		slices.SortFunc(warnings, func(a, b Problem) int { return b.Log.First - a.Log.First })
+		room *= 4
+	default:
+		return nil
+	}
 	var picked []Problem
-	for _, w := range r.Warnings {
+	for _, w := range warnings {
 		alike := func(other Problem) bool { return lines.Shape(other.Message) == lines.Shape(w.Message) }
-		if r.succeeded() && !w.Foreign && !w.Old && len(picked) < shownWarnings && !slices.ContainsFunc(picked, alike) {
-			picked = append(picked, w)
+		if room > 0 && !slices.ContainsFunc(picked, alike) {
+			picked, room = append(picked, w), room-len(w.File)-len(w.Message)
 		}
 	}
 	return picked
@@ -200,7 +220,7 @@ func (r *Report) warningsToShow() []Problem {
 
 // costs lists the costs at which the page changes, cheapest first.
 func (p *page) costs() []int {
-	costs := []int{0, costDetail}
+	costs := []int{0, costDetail + 1000, costExtra}
 	rows := slices.Concat(p.output, p.closing)
 	for _, it := range p.items {
 		costs, rows = append(costs, it.cost), append(rows, it.context...)
@@ -264,10 +284,7 @@ func (w *writer) line(text string) {
 }
 
 func (w *writer) clip(text string) string {
-	if w.limit < costDetail {
-		return lines.Clip(text, shortMessage)
-	}
-	return text
+	return lines.Clip(text, shortMessage+max(0, w.limit-costDetail)/2)
 }
 
 func (w *writer) rows(rows []row) {
@@ -288,17 +305,17 @@ func (w *writer) item(it item) {
 		w.line(strings.TrimPrefix(place+": ", ": ") + it.label() + message)
 	case repeats:
 		w.line(strings.TrimSpace(it.title()+"  "+place) + ": the same")
-	case it.Test == w.last.Test && it.Kind == w.last.Kind:
-		w.line("  " + strings.TrimPrefix(place+": ", ": ") + message)
 	default:
 		w.line(strings.TrimSpace(it.title() + "  " + place))
 		if message != "" {
 			w.line("  " + message)
 		}
 	}
-	for _, row := range it.context {
+	for i, row := range it.context {
 		if row.cost <= w.limit {
 			w.line(w.clip(row.text))
+		} else if i > 0 && it.context[i-1].cost <= w.limit {
+			w.line("  …")
 		}
 	}
 	w.last = it

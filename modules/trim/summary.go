@@ -76,13 +76,15 @@ func looksFailed(found engine.Findings) bool {
 func (r *Report) succeeded() bool { return r.Verdict == Passed || r.Verdict == NoTests }
 
 func (t *Trimmer) addProblems(r *Report, found engine.Findings) {
-	entries := withoutExplainedSymptoms(found.Problems.Entries)
+	entries := withoutExplainedSymptoms(slices.Clone(found.Problems.Entries))
 	failedTests := found.Problems.Tests
 	for _, started := range found.Running[max(0, len(found.Running)-maxRunningTests):] {
 		r.RunningTests = append(r.RunningTests, t.clean(started.Test))
 	}
 	// One test left running is the one that crashed or hung. Of several, any may be.
 	if r.Verdict != Running && len(found.Running) == 1 {
+		r.Counts.Tests++
+		r.Counts.TestsFailed++
 		if started := found.Running[0]; !slices.ContainsFunc(entries, func(e engine.Entry) bool { return e.Test == started.Test && e.Kind == KindCrash }) {
 			entries = append(entries, engine.Entry{Count: 1, Problem: format.Problem{
 				Kind: KindCrash, Test: started.Test, Message: "started and never finished", Symptom: true, First: started.Line, Last: found.Lines,
@@ -93,6 +95,9 @@ func (t *Trimmer) addProblems(r *Report, found engine.Findings) {
 		r.Problems = append(r.Problems, t.problem(entry))
 	}
 	slices.SortStableFunc(r.Problems, func(a, b Problem) int { return cmp.Compare(a.rank(), b.rank()) })
+	r.Retried = slices.DeleteFunc(r.Retried, func(test string) bool {
+		return slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Test == test })
+	})
 	r.Rerun = t.clean(t.engine.Rerun(entries))
 	r.Omitted = found.Problems.Omitted
 	r.Counts.Errors = found.Problems.Distinct
@@ -122,13 +127,15 @@ func (p Problem) rank() int {
 	case p.Kind == KindEnvironment:
 		return 0
 	case p.Test == "" && p.Vague:
-		return 4
-	case p.Kind == KindError:
+		return 5
+	case p.Kind == KindError && p.File != "":
 		return 1
 	case p.Kind == KindCrash:
 		return 2
+	case p.Kind == KindError:
+		return 3
 	}
-	return 3
+	return 4
 }
 
 func (t *Trimmer) warnings(entries []engine.Entry) []Problem {
@@ -168,20 +175,20 @@ func (t *Trimmer) addOutput(r *Report, found engine.Findings) {
 	inProblems := r.problemText()
 	shown := func(number int, text string) bool {
 		return inProblems[t.paths.Shorten(text)] || need != fallback.Cause && slices.ContainsFunc(r.Problems, func(p Problem) bool {
-			return p.Test == "" && p.Log.First <= number && number <= min(p.Log.Last, p.Log.First+len(p.Context)+3)
+			return p.File != "" && p.Test == "" && p.Log.First <= number && number <= min(p.Log.Last, p.Log.First+len(p.Context)+3)
 		})
 	}
-	picked := found.Unknown.Pick(need, shown)
+	picked := found.Unknown.Pick(need, failureMarks(found.Problems.Entries), shown)
 	if need == fallback.Cause && r.Verdict == Failed {
 		t.addGuesses(r, picked)
 	}
-	if last := found.Last; need == fallback.Cause && last.Text != "" && len(r.Problems) <= 1 && !shown(last.Number, last.Text) &&
+	if last := found.Last; need == fallback.Cause && last.Text != "" && len(found.Problems.Entries) == 0 && !shown(last.Number, last.Text) &&
 		!slices.ContainsFunc(picked, func(l fallback.Line) bool { return l.Cause }) {
 		last.Weight = fallback.MaxWeight / 2 // with nothing better, say what the build was doing
 		picked = append(picked, last)
 	}
 	if t.detection.WantsOutput && need != fallback.Asked && need != fallback.Cause {
-		picked = append(picked, found.Unknown.Pick(fallback.Asked, shown)...)
+		picked = append(picked, found.Unknown.Pick(fallback.Asked, nil, shown)...)
 	}
 	picked = slices.Concat(found.Kept, picked)
 	slices.SortStableFunc(picked, func(a, b fallback.Line) int { return cmp.Compare(a.Number, b.Number) })
@@ -193,6 +200,23 @@ func (t *Trimmer) addOutput(r *Report, found engine.Findings) {
 	for i, text := range t.cleanAll(texts) {
 		r.Output = append(r.Output, OutputLine{Line: picked[i].Number, Text: text, Weight: picked[i].Weight})
 	}
+}
+
+// failureMarks returns the lines where something failed for a reason that may be in the lines before. A
+// symptom soon after a recognised cause needs no other.
+func failureMarks(entries []engine.Entry) []int {
+	const reach = 300
+	var marks []int
+	lastCause := -reach
+	for _, e := range entries {
+		if !e.Symptom {
+			lastCause = e.Last
+		}
+		if e.Test != "" || !e.Symptom && e.File == "" || e.Symptom && e.First >= lastCause+reach {
+			marks = append(marks, e.First)
+		}
+	}
+	return marks
 }
 
 // need says how much the Report lacks.
@@ -223,7 +247,7 @@ func (r *Report) problemText() map[string]bool {
 	for _, p := range r.Problems {
 		text[p.Message] = true
 		for _, line := range p.Context {
-			text[strings.TrimSpace(line)] = true
+			text[strings.TrimPrefix(strings.TrimSpace(line), "printed: ")] = true
 		}
 	}
 	for _, remark := range r.Remarks {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
 	"github.com/buildtrim/buildtrim/modules/trim/internal/apple"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/ci"
 	"github.com/buildtrim/buildtrim/modules/trim/internal/engine"
 	"github.com/buildtrim/buildtrim/modules/trim/internal/formats"
 	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
@@ -40,7 +41,7 @@ type Trimmer struct {
 
 // New returns a Trimmer for one build.
 func New(o Options) *Trimmer {
-	return newTrimmer(o, slices.Concat(o.Formats, formats.All(), apple.All()))
+	return newTrimmer(o, slices.Concat(o.Formats, formats.All(), apple.All(), []Format{ci.Job{}}))
 }
 
 func newTrimmer(o Options, all []Format) *Trimmer {

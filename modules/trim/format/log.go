@@ -8,7 +8,8 @@ type Log interface {
 	// Add records a problem at the current line. The result can be edited until 100 more have been added.
 	// Repeats are folded, paths shortened and secrets masked later.
 	Add(p Problem) *Problem
-	// Context adds lines to p's context, up to a limit, and extends p's place in the log to the current line.
+	// Context adds lines to p's context and extends p's place in the log to the current line. Of a long
+	// context it keeps the start and the last line.
 	Context(p *Problem, lines ...string)
 	// Hold sends every following line, blank ones too, to take and to no other format, until take returns
 	// false. That line is then read as usual.
@@ -18,6 +19,10 @@ type Log interface {
 	Output(since, most int) []string
 	// Before returns the start of the nth line before the current one, whoever claimed it, for n from 1 to 7.
 	Before(n int) Line
+	// Claim marks the n lines before the current one as recognised.
+	Claim(n int)
+	// Acquit says that the unrecognised lines after line number since came from something that succeeded.
+	Acquit(since int)
 	// NumberedLines says whether the lines from here on start with a label like "41: ", which is then cut.
 	NumberedLines(on bool)
 	// LineNumber is the number of the current line, from 1.
@@ -27,6 +32,8 @@ type Log interface {
 	Start(test string)
 	// End counts a test. Use the name that a Problem of that test would have. took may be zero.
 	End(test string, outcome Outcome, took time.Duration)
+	// Running returns the tests that any format started and did not end, oldest first.
+	Running() []string
 	// Abandon returns the tests that this format started and did not end, oldest first, and forgets them.
 	Abandon() []string
 	// Totals adds the figures of a summary line. A format's counts are the larger of its totals and
@@ -71,6 +78,7 @@ const (
 	Pass Outcome = iota
 	Fail
 	Skip
+	Uncounted // a repeat of a test that was counted, or one that was cut short
 )
 
 // Kind sorts problems by what went wrong.
@@ -96,7 +104,8 @@ type Problem struct {
 	Test         string
 	File         string
 	Line, Column int
-	// Context holds the lines that explain the problem. A digest that is short of room keeps the first ones.
+	// Context holds the lines that explain the problem. A digest that is short of room keeps the first
+	// ones and the last.
 	Context []string
 	// Selector picks this test on the command line. See [Spec.Rerun].
 	Selector string

@@ -37,6 +37,7 @@ type Engine struct {
 	splitter lines.Splitter
 	labels   lines.Labels
 	arena    strings.Builder // holds the lines that formats are offered, many to an allocation
+	short    []byte          // scratch for an overlong line
 	ids      []int32
 	faults   []error
 
@@ -136,7 +137,8 @@ func (e *Engine) read(raw []byte) {
 		e.index()
 	}
 	e.line++
-	raw, indent := trimBlanks(e.labels.Cut(raw[:min(len(raw), maxLine)]))
+	raw, flagged := e.labels.Cut(raw)
+	raw, indent := trimBlanks(e.shorten(raw))
 	text := raw[indent:]
 	e.text = text
 	slot := &e.recent[uint(e.line)%uint(len(e.recent))]
@@ -181,7 +183,17 @@ func (e *Engine) read(raw []byte) {
 			return
 		}
 	}
-	e.unknown.Add(e.line, raw, heat)
+	e.unknown.Add(e.line, raw, heat, flagged)
+}
+
+// shorten keeps the start and the end of an overlong line.
+func (e *Engine) shorten(raw []byte) []byte {
+	const ellipsis, tail = " … ", 512
+	if len(raw) <= maxLine {
+		return raw
+	}
+	e.short = append(append(append(e.short[:0], raw[:maxLine-tail-len(ellipsis)]...), ellipsis...), raw[len(raw)-tail:]...)
+	return e.short
 }
 
 // filtered applies the user's patterns, and reports whether the line is to be dropped.

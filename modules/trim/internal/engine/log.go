@@ -13,6 +13,7 @@ const (
 	maxContextLines = 60
 	maxContextLine  = 1000
 	maxRemarks      = 100
+	gap             = "…" // stands for lines of context that were left out
 	maxKept         = 200
 )
 
@@ -46,8 +47,8 @@ func (e *Engine) Add(p format.Problem) *format.Problem {
 		e.warnings.add(&p, e.current)
 		return &p
 	}
-	if p.Symptom {
-		e.unknown.Symptom(e.line)
+	if p.Symptom || p.File == "" || p.Test != "" {
+		e.unknown.Mark()
 	}
 	e.problems.add(&p, e.current)
 	return &p
@@ -57,8 +58,8 @@ func (e *Engine) Add(p format.Problem) *format.Problem {
 func (e *Engine) Context(p *format.Problem, more ...string) {
 	p.Last = e.line
 	for _, line := range more {
-		if len(p.Context) == maxContextLines {
-			return
+		if len(p.Context) >= maxContextLines {
+			p.Context = append(p.Context[:maxContextLines-2], gap)
 		}
 		// A clone, so that a short line does not keep its whole arena alive.
 		p.Context = append(p.Context, strings.Clone(lines.Clip(line, maxContextLine)))
@@ -78,6 +79,12 @@ func (e *Engine) Before(n int) format.Line {
 	}
 	return e.offer(trimBlanks(e.recent[(e.line-n)%len(e.recent)]))
 }
+
+// Claim implements format.Log.
+func (e *Engine) Claim(n int) { e.unknown.Retract(e.line - n) }
+
+// Acquit implements format.Log.
+func (e *Engine) Acquit(since int) { e.unknown.Acquit(since) }
 
 // NumberedLines implements format.Log.
 func (e *Engine) NumberedLines(on bool) { e.labels.Numbered = on }

@@ -101,5 +101,5 @@ func (p Paths) Own(file string) bool {
 			return false
 		}
 	}
-	return !strings.Contains(file, "/pkg/mod/")
+	return !format.Contains(file, "/pkg/mod/", "/Library/Developer/")
 }

@@ -202,15 +202,17 @@ func bounded(p format.Problem, contextRoom int) format.Problem {
 	return p
 }
 
+// boundedContext keeps the lines that fit, and the last.
 func boundedContext(context []string, room int) []string {
 	var kept []string
-	for _, line := range context {
-		if room <= 0 || len(kept) == maxContextLines {
-			break
-		}
-		if strings.TrimSpace(line) != "" {
+	for i, line := range context {
+		switch full := room <= 0 || len(kept) >= maxContextLines-2; {
+		case strings.TrimSpace(line) == "":
+		case !full || i == len(context)-1:
 			line = strings.Clone(lines.Clip(line, maxContextLine))
 			kept, room = append(kept, line), room-len(line)
+		case kept[len(kept)-1] != gap:
+			kept = append(kept, gap)
 		}
 	}
 	return kept

@@ -64,7 +64,9 @@ func (e *Engine) Start(test string) {
 // End implements format.Log.
 func (e *Engine) End(test string, outcome format.Outcome, took time.Duration) {
 	t, seen, key := &e.tests, &e.current.seen, TestKey(test)
-	seen.tests++
+	if outcome != format.Uncounted {
+		seen.tests++
+	}
 	switch outcome {
 	case format.Fail:
 		seen.failed++
@@ -79,7 +81,7 @@ func (e *Engine) End(test string, outcome format.Outcome, took time.Duration) {
 		if t.running[i].key != key {
 			continue
 		}
-		if outcome != format.Fail && len(t.running) == 1 {
+		if (outcome == format.Pass || outcome == format.Skip) && len(t.running) == 1 {
 			e.unknown.Acquit(t.running[i].Line)
 		}
 		t.running = slices.Delete(t.running, i, i+1)
@@ -92,6 +94,15 @@ func (e *Engine) End(test string, outcome format.Outcome, took time.Duration) {
 		}
 		t.slowest = slices.Insert(t.slowest[:min(len(t.slowest), maxSlowest-1)], at, Timed{test, took})
 	}
+}
+
+// Running implements format.Log.
+func (e *Engine) Running() []string {
+	var names []string
+	for _, started := range e.tests.running {
+		names = append(names, started.Test)
+	}
+	return names
 }
 
 // Abandon implements format.Log.
@@ -136,16 +147,29 @@ func (e *Engine) testFindings() Tests {
 	return t
 }
 
-// Rerun returns the arguments that run only the tests of these problems, or "" if there are too many to be
-// of use. If several formats found failing tests, it is for the first.
+// Rerun returns the arguments that run only the tests of these problems, or "" if some cannot be
+// selected or there are too many to be of use.
 func (e *Engine) Rerun(entries []Entry) string {
 	const most = 10
 	var selectors []string
 	var r *reader
+	covered := map[string]bool{"": true}
 	for _, entry := range entries {
-		if entry.Selector != "" && (r == nil || r == entry.reader) && !slices.Contains(selectors, entry.Selector) {
-			r, selectors = entry.reader, append(selectors, entry.Selector)
+		if entry.Selector == "" {
+			continue
 		}
+		if r == nil {
+			r = entry.reader
+		}
+		if r == entry.reader || r.rerun == nil && entry.reader.rerun == nil {
+			covered[entry.Test] = true
+			if !slices.Contains(selectors, entry.Selector) {
+				selectors = append(selectors, entry.Selector)
+			}
+		}
+	}
+	if slices.ContainsFunc(entries, func(entry Entry) bool { return !covered[entry.Test] }) {
+		return ""
 	}
 	switch {
 	case r == nil || r.broken || len(selectors) > most:

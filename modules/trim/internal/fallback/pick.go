@@ -29,7 +29,7 @@ func (n Need) limits() (floor, room int) {
 	case Aside:
 		return 55, 1200
 	case Doubtful:
-		return 35, 3000
+		return 40, 2200
 	default:
 		return 8, 7500
 	}
@@ -66,6 +66,9 @@ func (p *Pool) read(entries []entry) []candidate {
 		} else {
 			first[c.text], c.alarm, shapes[i] = i, alarm(c.text), lines.Shape(c.text)
 		}
+		if e.flagged {
+			c.alarm = max(c.alarm, strongAlarm)
+		}
 		c.rank = alike[shapes[i]]
 		alike[shapes[i]]++
 		candidates[i] = c
@@ -78,8 +81,9 @@ func (p *Pool) read(entries []entry) []candidate {
 	return candidates
 }
 
-// Pick returns the lines worth reading, in the log's order. shown reports whether a line is in the digest already.
-func (p *Pool) Pick(need Need, shown func(number int, text string) bool) []Line {
+// Pick returns the lines worth reading, in the log's order. marks are the lines where something is
+// known to have failed, and shown reports whether a line is in the digest already.
+func (p *Pool) Pick(need Need, marks []int, shown func(number int, text string) bool) []Line {
 	entries := p.entries
 	if need == Closing {
 		entries = entries[max(0, len(entries)-5):]
@@ -91,7 +95,7 @@ func (p *Pool) Pick(need Need, shown func(number int, text string) bool) []Line 
 	case Asked:
 		weighAsked(candidates)
 	default:
-		p.weighFailure(candidates, need)
+		p.weighFailure(candidates, need, marks)
 	}
 	return choose(candidates, need, shown)
 }
@@ -139,9 +143,9 @@ func weighAsked(candidates []candidate) {
 
 // weighFailure weighs each line by its own words, by how near it is before a point of failure, and by the
 // alarming lines that it belongs with.
-func (p *Pool) weighFailure(candidates []candidate, need Need) {
+func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
 	end := p.failurePoint(candidates)
-	near := p.nearness(candidates, end, need)
+	near := p.nearness(candidates, end, need, marks)
 	own := make([]int, len(candidates))
 	for i, c := range candidates {
 		weight := c.alarm
@@ -150,17 +154,20 @@ func (p *Pool) weighFailure(candidates []candidate, need Need) {
 		}
 		switch {
 		case c.acquitted:
-			weight /= 5
+			weight /= 8
 		case i > end: // clean-up
 			weight /= 3
-		case c.alike > commonShape && need != Cause:
+		case c.alike > commonShape && need != Cause: // routine
 			weight /= 2
 		}
 		own[i] = weight * 6 / (6 + c.rank)
 	}
 	for i := range candidates {
 		c := &candidates[i]
-		c.weight = max(c.weight, own[i], near[i]*6/(6+c.rank))
+		c.weight = max(c.weight, own[i])
+		if need != Aside {
+			c.weight = max(c.weight, near[i]*6/(6+c.rank))
+		}
 		if own[i] >= weakAlarm && c.alarm > weakAlarm {
 			spread(candidates, i, own[i])
 		}
@@ -177,13 +184,17 @@ func (p *Pool) failurePoint(candidates []candidate) int {
 	return len(candidates) - 1
 }
 
-// nearness rates each line by how closely it comes before the end or before a symptom.
-func (p *Pool) nearness(candidates []candidate, end int, need Need) []int {
+// nearness rates each line by how closely it comes before the end or before a mark.
+func (p *Pool) nearness(candidates []candidate, end int, need Need, marks []int) []int {
+	const nearest, halfway = 62, 12 // the rating halves over this many lines
 	near := make([]int, len(candidates))
-	lead := func(from, number, weight int) {
+	lead := func(from, number int) {
 		for i, steps := from, 0; i >= 0; i, steps = i-1, steps+1 {
-			distance := steps + (number-candidates[i].number-steps)/4 // known lines between count for less
-			rating := weight * 12 / (12 + distance)
+			distance := number - candidates[i].number
+			if need == Cause { // recognised lines in between explain nothing, so they count for less
+				distance = steps + (distance-steps)/4
+			}
+			rating := nearest * halfway / (halfway + distance)
 			if rating < 5 {
 				break
 			}
@@ -192,16 +203,12 @@ func (p *Pool) nearness(candidates []candidate, end int, need Need) []int {
 			}
 		}
 	}
-	weight := 62
-	if need == Aside {
-		weight = 45
+	if end >= 0 && (need == Cause || candidates[end].number > p.lastKnown) {
+		lead(end, candidates[end].number)
 	}
-	if end >= 0 {
-		lead(end, max(candidates[end].number, p.lastKnown), weight)
-	}
-	for _, symptom := range p.symptoms {
-		at, _ := slices.BinarySearchFunc(candidates, symptom, func(c candidate, number int) int { return cmp.Compare(c.number, number) })
-		lead(at-1, symptom, weight)
+	for _, mark := range marks {
+		at, _ := slices.BinarySearchFunc(candidates, mark, func(c candidate, number int) int { return cmp.Compare(c.number, number) })
+		lead(at-1, mark)
 	}
 	return near
 }

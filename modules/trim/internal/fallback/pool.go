@@ -22,11 +22,10 @@ const (
 	// Lines this near to a hot one are kept with it.
 	heatBefore  = 3
 	heatAfter   = 12
-	symptomLead = 80
+	failureLead = 80
 
 	maxHeat     = 7
 	commonShape = 8 // a shape seen more often heats nothing
-	maxMarks    = 256
 )
 
 // Pool holds a bounded sample of the unrecognised lines. The zero value is empty.
@@ -37,15 +36,15 @@ type Pool struct {
 	glow    uint8 // heat that the next lines get from an earlier one
 	glowFor int
 
-	symptoms  []int // lines where something is known to have failed
-	lastKnown int   // the last line that a format recognised
+	lastKnown int // the last line that a format recognised
 }
 
 type entry struct {
 	number     int
 	start, end int32 // in Pool.text
 	heat       uint8
-	acquitted  bool
+	acquitted  bool // printed by a test that passed
+	flagged    bool // marked as an error by a CI system
 }
 
 type shapeCount struct {
@@ -66,8 +65,9 @@ type Line struct {
 // MaxWeight is the weight of a line that must be shown.
 const MaxWeight = 100
 
-// Add takes an unrecognised line, with the heat of the hottest of the Alarms in it.
-func (p *Pool) Add(number int, raw []byte, heat int) {
+// Add takes an unrecognised line, with the heat of the hottest of the Alarms in it. flagged says that a CI
+// system marked it as an error.
+func (p *Pool) Add(number int, raw []byte, heat int, flagged bool) {
 	if len(p.entries) == poolSize {
 		p.thin()
 	}
@@ -77,7 +77,10 @@ func (p *Pool) Add(number int, raw []byte, heat int) {
 	} else {
 		p.text = append(p.text, raw...)
 	}
-	e := entry{number: number, start: int32(start), end: int32(len(p.text))}
+	e := entry{number: number, start: int32(start), end: int32(len(p.text)), flagged: flagged}
+	if flagged {
+		heat = 3
+	}
 	if p.glowFor > 0 {
 		p.glowFor--
 		e.heat = p.glow
@@ -94,17 +97,23 @@ func (p *Pool) Add(number int, raw []byte, heat int) {
 // Known notes a line that a format recognised.
 func (p *Pool) Known(number int) { p.lastKnown = number }
 
-// Symptom notes that something failed at this line, so that the cause is likely just before it.
-func (p *Pool) Symptom(number int) {
-	if len(p.symptoms) < maxMarks {
-		p.symptoms = append(p.symptoms, number)
-		p.warm(symptomLead, maxHeat)
+// Retract removes the lines from this number on, which a format recognised after all.
+func (p *Pool) Retract(from int) {
+	for n := len(p.entries); n > 0 && p.entries[n-1].number >= from; n-- {
+		p.entries, p.text = p.entries[:n-1], p.text[:p.entries[n-1].start]
+	}
+}
+
+// Mark notes that something has just failed, so that the latest lines may hold the cause.
+func (p *Pool) Mark() {
+	for i := len(p.entries) - 1; i >= max(0, len(p.entries)-failureLead) && p.entries[i].heat < maxHeat; i-- {
+		p.entries[i].heat = maxHeat
 	}
 }
 
 // Acquit notes that the lines after this one were printed by a test that passed.
 func (p *Pool) Acquit(since int) {
-	for i := len(p.entries) - 1; i >= 0 && p.entries[i].number > since; i-- {
+	for i := len(p.entries) - 1; i >= 0 && p.entries[i].number > since && !p.entries[i].acquitted; i-- {
 		p.entries[i].acquitted, p.entries[i].heat = true, 0
 	}
 	p.glowFor = 0

@@ -20,8 +20,8 @@ const (
 	maxNames        = 64
 )
 
-// Cut returns the line without its labels.
-func (l *Labels) Cut(line []byte) []byte {
+// Cut returns the line without its labels. flagged says that a CI system marked it as an error.
+func (l *Labels) Cut(line []byte) (rest []byte, flagged bool) {
 	l.seen++
 	if l.seen <= 3 || l.fields {
 		line = l.cutFields(line)
@@ -37,7 +37,10 @@ func (l *Labels) Cut(line []byte) []byte {
 			line = cutStamps(line[n:])
 		}
 	}
-	return line
+	if len(line) > 0 && line[0] == '#' {
+		line, flagged = bytes.CutPrefix(line, []byte("##[error]"))
+	}
+	return line, flagged
 }
 
 func (l *Labels) cutFields(line []byte) []byte {

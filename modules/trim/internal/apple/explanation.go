@@ -1,0 +1,86 @@
+package apple
+
+import (
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
+
+// holdExplanation takes the lines that go on with an error that has no place: those indented under it and,
+// if it ends in a colon, the paragraph that follows.
+func (s *session) holdExplanation(log format.Log, p *format.Problem, indent int) {
+	const longestParagraph = 30
+	paragraph := 0
+	if strings.HasSuffix(p.Message, ":") {
+		paragraph = longestParagraph
+	}
+	var list destinations
+	if s.simulatorFault != "" && format.Contains(p.Message, "destination", "device", "imulator") {
+		p.Kind = format.Environment
+		log.Context(p, s.simulatorFault)
+	}
+	blanks := 0
+	log.Hold(func(line format.Line) bool {
+		text := line.Text
+		if text == "" {
+			paragraph = 0
+			blanks++
+			return blanks <= 2
+		}
+		blanks = 0
+		h, isHeader := cutHeader(text)
+		switch {
+		case isHeader && (h.File != "" || line.Indent() <= indent) || strings.HasPrefix(text, "** "):
+			return false
+		case strings.HasPrefix(text, "{ platform:") && len(p.Context) > 0:
+			list.add(log, p, text)
+		case line.Indent() > indent || paragraph > 0 || strings.HasPrefix(text, "{ platform:") || strings.Contains(text, " destinations for the "):
+			paragraph--
+			list = destinations{}
+			if !isCommand(text) && text != "fatalError" {
+				log.Context(p, text)
+			}
+		default:
+			return false
+		}
+		if blamesEnvironment(text) && !p.Symptom && (list.lines == nil || len(p.Context) <= 4) {
+			p.Kind = format.Environment
+		}
+		return true
+	})
+}
+
+// destinations folds xcodebuild's list of destinations to a line for each platform and version.
+type destinations struct {
+	lines map[string]int // index in the context, by platform and version
+}
+
+func (d *destinations) add(log format.Log, p *format.Problem, text string) {
+	const mostLines, longest = 40, 700
+	fields, reason, unusable := strings.Cut(strings.Trim(text, "{ }"), ", error:")
+	fields, name, _ := strings.Cut(fields, "name:")
+	if !unusable && (strings.HasPrefix(name, "Any ") || strings.Contains(fields, "variant:")) || len(p.Context) >= mostLines {
+		return
+	}
+	var group []string
+	for field := range strings.SplitSeq(fields, ", ") {
+		if format.HasPrefix(field, "platform:", "OS:") {
+			group = append(group, field)
+		}
+	}
+	if unusable {
+		group = append(group, "error:"+reason)
+	}
+	key := strings.Join(group, ", ")
+	at, known := d.lines[key]
+	switch {
+	case !known:
+		if d.lines == nil {
+			d.lines = map[string]int{}
+		}
+		d.lines[key] = len(p.Context)
+		log.Context(p, "  "+key+", name:"+name)
+	case len(p.Context[at]) < longest && !strings.Contains(p.Context[at]+",", "name:"+name+","):
+		p.Context[at] += ", name:" + name
+	}
+}

@@ -1,0 +1,49 @@
+package apple
+
+import (
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
+
+// swiftPM reads the progress of swift build and swift test. Its errors are in the compiler's layout.
+type swiftPM struct{ *session }
+
+var swiftPMSpec = format.Spec{
+	Name: "swiftpm",
+	Prefixes: []string{"Building for debugging", "Building for production", "Build complete!", "Build of product", "Compiling plugin ", "Planning build",
+		"[0/", "[1", "[2", "[3", "[4", "[5", "[6", "[7", "[8", "[9", "/usr/", "/Library/Developer/", "warning: No matching test cases"},
+	Chatter: []string{
+		"Fetching ", "Fetched ", "Computing version for", "Computed ", "Creating working copy", "Working copy of", "Updating http", "Updated http",
+		"Downloading binary artifact", "Downloaded http", "Write auxiliary file", "Swift version ", "Apple Swift version", "swift-driver version",
+		"Target: ", "Thread model:", "InstalledDir:", "clang version", "Found candidate GCC", "Selected GCC", "Candidate multilib", "Selected multilib",
+	},
+	Tools: tools,
+}
+
+func (*swiftPM) Spec() format.Spec { return swiftPMSpec }
+
+func (s *swiftPM) Read(log format.Log, line format.Line) bool {
+	switch text := line.Text; text[0] {
+	case '[':
+		task, _, ok := cutProgress(text)
+		return ok && (s.active(log) || task == "Planning build") && !strings.Contains(task, "error: ")
+	case '/':
+		return s.active(log) && isCommand(text)
+	case 'w':
+		log.NoTests()
+	}
+	s.seen, s.tests.underWay = true, false
+	return true
+}
+
+// cutProgress reads "[3/12] Compiling Core".
+func cutProgress(text string) (task string, total int, ok bool) {
+	_, rest, ok := format.CutNumber(strings.TrimPrefix(text, "["))
+	if !ok || !strings.HasPrefix(rest, "/") {
+		return "", 0, false
+	}
+	total, rest, _ = format.CutNumber(rest[1:])
+	task, ok = strings.CutPrefix(rest, "] ")
+	return task, total, ok
+}

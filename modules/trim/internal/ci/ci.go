@@ -1,0 +1,81 @@
+// Package ci recognises what CI services print around the steps of a job.
+package ci
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
+
+// Job reads the markers of GitHub Actions, Azure Pipelines, GitLab and Jenkins. It finds no cause itself, but
+// says where a step failed, and drops the set-up and clean-up.
+type Job struct{}
+
+var stepFailed = []string{
+	"Process completed with exit code", "Error: Process completed with exit code", "ERROR: Job failed", "Bash exited with code",
+	"ERROR: script returned exit code", "Exited with code exit status", "Build step 'Execute shell' marked build as failure",
+}
+
+var jobSpec = format.Spec{
+	Name:     "ci",
+	Prefixes: append([]string{"##[", "::error", "::warning", "Post job cleanup.", "section_start:", "section_end:", "[Pipeline] "}, stepFailed...),
+	Chatter:  []string{"[command]/", "::group::", "::endgroup::", "::notice", "::debug::", "Download action repository", "Terminate orphan process", "Cleaning up orphan"},
+}
+
+// Spec implements format.Format.
+func (Job) Spec() format.Spec { return jobSpec }
+
+// Read implements format.Format.
+func (Job) Read(log format.Log, line format.Line) bool {
+	switch text := line.Text; {
+	case format.HasPrefix(text, stepFailed...):
+		log.Add(format.Problem{Message: text, Symptom: true})
+		log.Failed()
+	case format.HasPrefix(text, "::error", "::warning"):
+		return readAnnotation(log, text)
+	case strings.HasPrefix(text, "##[warning]"):
+		log.Add(format.Problem{Kind: format.Warning, Message: strings.TrimPrefix(text, "##[warning]")})
+	case format.HasPrefix(text, "##[group]Run ", "##[group]Runner Image", "##[group]Operating System", "##[group]GITHUB_TOKEN"):
+		skipEcho(log, strings.TrimPrefix(text, "##[group]Run "))
+	}
+	return true
+}
+
+// skipEcho drops a group that only repeats a step's script and environment. A step's own group may have the
+// same title, so the first line must repeat the title or be one of the runner's.
+func skipEcho(log format.Log, title string) {
+	const longest = 300
+	taken := 0
+	log.Hold(func(line format.Line) bool {
+		taken++
+		echo := taken > 1 || strings.HasPrefix(title, "##[") || line.Text == title || line.Text == "with:" || line.Text == "env:"
+		return echo && taken < longest && !strings.HasPrefix(line.Text, "##[")
+	})
+}
+
+// readAnnotation reads a workflow command: "::error file=a.swift,line=3::message".
+func readAnnotation(log format.Log, text string) bool {
+	head, message, ok := strings.Cut(text[len("::"):], "::")
+	if !ok {
+		return false
+	}
+	level, properties, _ := strings.Cut(head, " ")
+	rows := strings.Split(strings.NewReplacer("%0A", "\n", "%0D", "", "%25", "%").Replace(strings.TrimSpace(message)), "\n")
+	p := format.Problem{Message: rows[0], Context: rows[1:]}
+	if level == "warning" {
+		p.Kind = format.Warning
+	}
+	for property := range strings.SplitSeq(properties, ",") {
+		switch key, value, _ := strings.Cut(property, "="); key {
+		case "file":
+			p.File = value
+		case "line":
+			p.Line, _ = strconv.Atoi(value)
+		case "col":
+			p.Column, _ = strconv.Atoi(value)
+		}
+	}
+	log.Add(p)
+	return true
+}
