@@ -26,7 +26,7 @@ func trimCommand() *cobra.Command {
 	var (
 		status          int
 		command, output string
-		outputs         = []string{"text", "json"}
+		outputs         = []string{"text", "json", "github", "junit"}
 	)
 	cmd := &cobra.Command{
 		Use:   "trim [FILE]",
@@ -72,6 +72,10 @@ trim itself exits 0 whatever the verdict.`,
 				encoder.SetEscapeHTML(false)
 				encoder.SetIndent("", "  ")
 				return encoder.Encode(report)
+			case output == "github":
+				text = report.GitHub()
+			case output == "junit":
+				text = report.JUnit()
 			case len(start) < trim.SmallOutput:
 				text = report.Verbatim(start)
 			default:

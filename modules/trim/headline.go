@@ -31,6 +31,8 @@ func (r *Report) ending() []string {
 		parts = append(parts, "exit status unknown")
 	case code == 0 && r.Verdict == Failed:
 		parts = append(parts, "despite exit 0")
+	case code == 128+13 && r.Verdict == Interrupted:
+		parts = append(parts, "exit 141, cut short: the pipe's reader closed it")
 	case code > 128 && code < 128+32:
 		parts = append(parts, fmt.Sprintf("exit %d, killed by signal %d%s", code, code-128, signalName(code-128)))
 	case code != 0:

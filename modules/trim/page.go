@@ -86,7 +86,12 @@ func (p Problem) said() string {
 	if p.Test == "" {
 		return p.Message
 	}
-	return string(p.Kind) + p.Message + strings.Join(p.Context, "\n")
+	// Each test reaches a shared failure through frames of its own.
+	context := p.Context
+	if frame := slices.IndexFunc(context, func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "at ") }); frame >= 0 && p.File != "" {
+		return string(p.Kind) + p.place() + p.Message + strings.Join(context[:frame], "\n")
+	}
+	return string(p.Kind) + p.Message + strings.Join(context, "\n")
 }
 
 // groupRepeats moves each problem up behind the first that says the same, and keeps each test's together.
@@ -303,6 +308,8 @@ func (w *writer) item(it item) {
 		w.line(place + ": the same")
 	case it.Test == "":
 		w.line(strings.TrimPrefix(place+": ", ": ") + it.label() + message)
+	case repeats && w.last.place() == it.place():
+		w.line(it.title() + ": the same")
 	case repeats:
 		w.line(strings.TrimSpace(it.title()+"  "+place) + ": the same")
 	default:

@@ -47,6 +47,9 @@ func (t *Trimmer) summarise(exit Exit, running bool) *Report {
 	}
 	if r.succeeded() {
 		r.Product, r.Counts.TestsFailed = t.path(found.Product), 0
+		if found.Summary != "" {
+			r.Remarks = append(r.Remarks, t.clean(found.Summary))
+		}
 	} else {
 		t.addProblems(r, found)
 	}

@@ -50,6 +50,9 @@ type Log interface {
 	RanTests()
 	// Remark records a line that the digest shows whatever the verdict, such as a coverage figure.
 	Remark(text string)
+	// Summary records the tool's own closing count of tests, which is shown after a pass. Of several, the one
+	// with the most tests is kept.
+	Summary(text string, tests int)
 	// Product records the path of what was built. The last one is shown after a successful build.
 	Product(path string)
 	// ResultBundle records the path of an Xcode result bundle.

@@ -23,6 +23,8 @@ type Facts struct {
 	NoTests      string // the line that said so
 	Remarks      []string
 	MoreRemarks  int // that there was no room for
+	Summary      string
+	summarised   int // tests in Summary
 	Product      string
 	ResultBundle string
 	Kept         []fallback.Line // by the user's patterns
@@ -114,6 +116,13 @@ func (e *Engine) Remark(text string) {
 	default: // the last remark is often a total
 		e.facts.Remarks[maxRemarks-1] = text
 		e.facts.MoreRemarks++
+	}
+}
+
+// Summary implements format.Log.
+func (e *Engine) Summary(text string, tests int) {
+	if tests >= e.facts.summarised {
+		e.facts.Summary, e.facts.summarised = lines.Clip(text, maxContextLine), tests
 	}
 }
 
