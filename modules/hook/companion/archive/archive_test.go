@@ -185,13 +185,14 @@ func TestStillFailing(t *testing.T) {
 		_, _ = trimmer.Write([]byte(log))
 		return &history.Build{ID: id, Key: key, Report: trimmer.Finish(trim.Exit{Code: exit, Interrupted: exit > 128})}
 	}
+	const started = "Test Case 'A.testOne' started at 2027-01-02 10:00:00.000\n"
 	var got []string
 	for _, b := range stillFailing([]*history.Build{
 		build("stopped", "a", 130, ""),
 		build("a2", "a", 1, "no\n"),
-		build("all", "all", 0, "Test Case 'A.testOne' passed (0.1 seconds)\n"),
+		build("all", "all", 0, started+"Test Case 'A.testOne' passed (0.1 seconds)\n"),
 		build("b2", "b", 0, ""),
-		build("one", "one", 1, "Test Case 'A.testOne' failed (0.1 seconds)\n"),
+		build("one", "one", 1, started+"Test Case 'A.testOne' failed (0.1 seconds)\n"),
 		build("c1", "c", 1, ""),
 		build("b1", "b", 1, "no\n"),
 		build("a1", "a", 1, "no\n"),

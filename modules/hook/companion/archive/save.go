@@ -126,21 +126,30 @@ func (e *exporter) conversation(path, titlePrefix string) error {
 	if err != nil {
 		return err
 	}
-	begun := false
+	first := "Start"
+	for entry := range reader.Entries() {
+		if entry.Kind == transcript.Prompt {
+			first = entry.Text.Line(transcript.TitleLength)
+			break
+		}
+	}
+	tornBefore := reader.Torn() // those lines are about to be counted again
+	reader.Resume(0)
+	begun, prompted := false, false
 	for entry := range reader.Entries() {
 		if entry.Text.Empty() && (entry.Kind == transcript.Thinking || entry.Kind == transcript.Reply) {
 			continue
 		}
-		if prompt := entry.Kind == transcript.Prompt; prompt || !begun {
-			title := "Start"
-			if prompt {
-				title = entry.Text.Line(transcript.TitleLength)
-			}
-			e.page.exchange(titlePrefix + title)
-			begun = true
+		// What hooks say before the first prompt belongs to that prompt's exchange.
+		prompt := entry.Kind == transcript.Prompt
+		if !begun {
+			e.page.exchange(titlePrefix + first)
+		} else if prompt && prompted {
+			e.page.exchange(titlePrefix + entry.Text.Line(transcript.TitleLength))
 		}
+		begun, prompted = true, prompted || prompt
 		e.page.entry(entry)
 	}
-	e.torn += reader.Torn()
+	e.torn += reader.Torn() - tornBefore
 	return reader.Close()
 }
