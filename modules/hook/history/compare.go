@@ -22,6 +22,9 @@ func (s *Store) Compare(b *Build) {
 		return
 	}
 	b.Change = &Change{Previous: previous.ID}
+	if (b.Source == "" || previous.Source == "") && contradicts(b, previous) && s.untouchedSince(b, previous) {
+		sameSource = append(sameSource, previous)
+	}
 	markFlaky(b, sameSource)
 	compareProblems(b, previous)
 	warned := problemSet(previous.Report.Warnings)
@@ -62,12 +65,24 @@ func hasFailingTest(b *Build) bool {
 	return slices.ContainsFunc(b.Report.Problems, func(p trim.Problem) bool { return p.Test != "" })
 }
 
+// contradicts reports whether some test would be flaky if the two runs had the same source.
+func contradicts(b, other *Build) bool {
+	return slices.ContainsFunc(other.Report.Problems, b.Report.SawPass) ||
+		slices.ContainsFunc(b.Report.Problems, func(p trim.Problem) bool { return passedOnSourceOf(other, p) })
+}
+
+// passedOnSourceOf reports whether p's test passed in the other run, or was known there to have passed.
+func passedOnSourceOf(other *Build, p trim.Problem) bool {
+	return other.Report.SawPass(p) ||
+		slices.ContainsFunc(other.Report.Problems, func(o trim.Problem) bool { return o.Flaky && o.Fingerprint == p.Fingerprint })
+}
+
 // markFlaky finds the tests whose result differs from that in another run on the same source.
 func markFlaky(b *Build, sameSource []*Build) {
 	stopped := b.Report.Verdict == trim.Interrupted // a test that was cut off has not failed
 	for _, other := range sameSource {
 		for i, p := range b.Report.Problems {
-			if (!p.Vague || !stopped) && other.Report.SawPass(p) {
+			if (!p.Vague || !stopped) && passedOnSourceOf(other, p) {
 				b.Report.Problems[i].Flaky = true
 			}
 		}

@@ -20,7 +20,7 @@ func isWordChar(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r)
 func searchText(b *Build) string {
 	lines := []string{b.ID, trim.Mask(b.Command)}
 	for _, p := range b.Report.Problems {
-		lines = append(lines, p.Test, p.File, p.Message, humps(p.Test+" "+p.File))
+		lines = append(lines, p.Test, Place(p), p.Message, humps(p.Test+" "+p.File))
 	}
 	for _, p := range b.Report.Problems {
 		lines = append(lines, p.Context...)

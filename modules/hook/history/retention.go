@@ -87,8 +87,8 @@ func (s *Store) maintain(logs *folder, x *index, e effort) error {
 }
 
 type candidate struct {
-	id         string
-	seq, bytes int64
+	id                string
+	seq, ended, bytes int64
 }
 
 func totalBytes(builds []candidate) (total int64) {
@@ -99,28 +99,32 @@ func totalBytes(builds []candidate) (total int64) {
 }
 
 // doomed returns up to limit builds that are due for deletion, oldest first. With a zero time only size counts.
-// The index holds no running builds. The latest build is never given up for size: its digest has just named it.
+// The index holds no running builds. The latest build, and any that ended after it, is never given up for size:
+// a digest has just named it.
 func (s *Store) doomed(x *index, now time.Time, limit int) ([]candidate, error) {
-	var excess, latest int64
-	err := x.db.QueryRow(`SELECT coalesce(sum(disk_bytes), 0) - ?, (SELECT coalesce(max(seq), 0) FROM builds) FROM days`,
-		s.maxStore()).Scan(&excess, &latest)
+	var excess, lastEnd int64
+	err := x.db.QueryRow(`
+		SELECT coalesce(sum(disk_bytes), 0) - ?, coalesce((SELECT started_ns + duration_ns FROM builds ORDER BY seq DESC LIMIT 1), 0)
+		FROM days`, s.maxStore()).Scan(&excess, &lastEnd)
 	if err != nil || now.IsZero() && excess <= 0 {
 		return nil, err
 	}
 	expired := sequenceAt(s.cutoff(now))
 	var doomed []candidate
 	for after := int64(math.MinInt64); ; {
-		page, err := collect(x, func(c *candidate) []any { return []any{&c.id, &c.seq, &c.bytes} },
-			`SELECT id, seq, disk_bytes FROM builds WHERE seq > ? AND NOT pinned ORDER BY seq LIMIT 200`, after)
+		page, err := collect(x, func(c *candidate) []any { return []any{&c.id, &c.seq, &c.ended, &c.bytes} },
+			`SELECT id, seq, started_ns + duration_ns, disk_bytes FROM builds WHERE seq > ? AND NOT pinned ORDER BY seq LIMIT 200`, after)
 		if err != nil || len(page) == 0 {
 			return doomed, err
 		}
 		for _, c := range page {
-			if len(doomed) == limit || c.seq >= expired && (excess <= 0 || c.seq == latest) {
+			if len(doomed) == limit || c.seq >= expired && excess <= 0 {
 				return doomed, nil
 			}
-			doomed = append(doomed, c)
-			excess -= c.bytes
+			if c.seq < expired || c.ended < lastEnd {
+				doomed = append(doomed, c)
+				excess -= c.bytes
+			}
 			after = c.seq
 		}
 	}

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -42,6 +44,40 @@ func SourceState(ctx context.Context, dir string) string {
 		return ""
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:8])
+}
+
+// untouchedSince reports whether nothing in b's worktree has been touched since an earlier run started. It
+// stands in for the SourceState of builds that ended too soon to get one, and is asked only when a test has
+// changed its result. In doubt, or out of time, the answer is no.
+func (s *Store) untouchedSince(b, earlier *Build) bool {
+	if b.Commit == "" || b.Commit != earlier.Commit || b.Started.Before(earlier.Started) {
+		return false
+	}
+	// File times lag the clock by up to a tick, which must not hide an edit made just after a short build.
+	const tick = 10 * time.Millisecond
+	since := min(earlier.Started.UnixNano(), earlier.Ended.Add(-tick).UnixNano())
+	ctx, cancel := context.WithTimeout(context.Background(), s.checkTime)
+	defer cancel()
+	names, err := git(ctx, b.Project, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	if err != nil {
+		return false
+	}
+	checked := map[string]bool{}
+	for name := range strings.SplitSeq(strings.TrimSuffix(names, "\x00"), "\x00") {
+		// The folders above a file are checked too: they show deletions.
+		for path := name; !checked[path]; path = filepath.Dir(path) {
+			checked[path] = true
+			var info unix.Stat_t
+			if unix.Lstat(filepath.Join(b.Project, path), &info) != nil {
+				continue
+			}
+			submodule := path == name && info.Mode&unix.S_IFMT == unix.S_IFDIR
+			if submodule || info.Ctim.Nano() >= since || ctx.Err() != nil {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // git runs a command that only reads, takes no lock and starts no file-system monitor.

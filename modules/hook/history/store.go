@@ -38,11 +38,13 @@ type Store struct {
 	root config.Root
 	cfg  config.Config
 	now  func() time.Time
+	// checkTime is the most that a comparison spends on finding out whether the source has changed.
+	checkTime time.Duration
 }
 
 // Open returns the store under root. It does no I/O.
 func Open(root config.Root, cfg config.Config) *Store {
-	return &Store{TempDir: os.TempDir(), root: root, cfg: cfg, now: time.Now}
+	return &Store{TempDir: os.TempDir(), root: root, cfg: cfg, now: time.Now, checkTime: 100 * time.Millisecond}
 }
 
 // Get returns a build. If it is running, or its recorder died, the Report is made from the log so far.

@@ -98,21 +98,17 @@ func (v *view) lines(first, last int) {
 }
 
 func (v *view) matcher() history.Matcher {
-	expression := v.Grep
-	if _, err := regexp.Compile(expression); err != nil {
-		expression = regexp.QuoteMeta(expression) // such as "total(", which grep would take as it is too
-	}
-	if v.IgnoreCase && expression == regexp.QuoteMeta(v.Grep) {
-		return history.Text(v.Grep)
-	}
+	var flags string
 	if v.IgnoreCase {
-		expression = "(?i)" + expression
+		flags = "(?i)"
 	}
-	m, err := history.Pattern(expression)
-	if err != nil {
-		return history.Text(v.Grep)
+	// What is no expression, such as "total(", is text, as it would be for grep.
+	for _, expression := range []string{v.Grep, regexp.QuoteMeta(v.Grep)} {
+		if m, err := history.Pattern(flags + expression); err == nil {
+			return m
+		}
 	}
-	return m
+	return history.Text(v.Grep)
 }
 
 func (v *view) grep(first, last int) {
