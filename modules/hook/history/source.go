@@ -118,7 +118,7 @@ func (h *sourceHash) addWorktree(ctx context.Context, top string) error {
 
 // changedPath returns the path in an entry of git status --porcelain=v2, which follows a fixed number of fields.
 func changedPath(entry string) string {
-	fields := 0
+	var fields int
 	switch kind, _, _ := strings.Cut(entry, " "); kind {
 	case "?":
 		fields = 1
