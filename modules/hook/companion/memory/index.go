@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/buildtrim/buildtrim/modules/hook/history"
+	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
 // Result is a passage that a search found.
@@ -23,6 +24,12 @@ type Result struct {
 	ID      string `json:"id"`
 	Title   string `json:"title,omitempty"`
 	Snippet string `json:"snippet"`
+}
+
+// String gives the result as two lines for a terminal or an agent.
+func (r Result) String() string {
+	place := strings.TrimSpace(fmt.Sprintf("%-8s  %s  %.120s", r.Kind, r.ID, r.Title))
+	return trim.Plain([]byte(place)) + "\n          " + trim.Plain([]byte(r.Snippet))
 }
 
 // Coverage says what the index holds after an update.
