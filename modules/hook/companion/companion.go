@@ -3,10 +3,10 @@ package companion
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/hook/claude"
 	"github.com/buildtrim/buildtrim/modules/hook/config"
+	"github.com/buildtrim/buildtrim/modules/hook/history"
 )
 
 // Companion is one extra.
@@ -38,9 +38,16 @@ type About struct {
 type Env struct {
 	Root   config.Root
 	Config config.Config
+	// SentBack says that an earlier companion has refused this Stop event, so the turn goes on.
+	SentBack bool
 }
 
 // On reports whether the named companion is enabled.
 func (e Env) On(name string) bool {
-	return slices.ContainsFunc(e.Config.Companions, func(on string) bool { return strings.EqualFold(on, name) })
+	return slices.ContainsFunc(e.Config.Companions, func(on string) bool { return sameName(on, name) })
+}
+
+// Builds returns a conversation's last n builds, newest first, without the cost of opening the index.
+func (e Env) Builds(session string, n int) ([]*history.Build, error) {
+	return history.Open(e.Root, e.Config).Recent(session, n)
 }

@@ -11,6 +11,9 @@ import (
 
 // Handlers returns a handler for each companion that is on. Each sees only the events that it subscribes to.
 func Handlers(env Env, all []Companion) []claude.Handler {
+	if env.Config.Damaged && len(env.Config.Companions) == 0 {
+		return []claude.Handler{warnOff}
+	}
 	var handlers []claude.Handler
 	for _, c := range all {
 		about := c.About()
@@ -22,6 +25,7 @@ func Handlers(env Env, all []Companion) []claude.Handler {
 				return claude.Reply{}, nil
 			}
 			reply, err := c.Handle(env, event)
+			env.SentBack = env.SentBack || reply.Continue != ""
 			if err != nil {
 				err = fmt.Errorf("%s: %w", about.Name, err)
 			}
@@ -29,6 +33,12 @@ func Handlers(env Env, all []Companion) []claude.Handler {
 		})
 	}
 	return handlers
+}
+
+// warnOff keeps a slip in the settings from switching the guard off unnoticed. The hook runs only if a
+// companion was enabled.
+func warnOff(*claude.Event) (claude.Reply, error) {
+	return claude.Reply{User: "buildtrim cannot read its settings, so its companions are off. Run `buildtrim doctor`."}, nil
 }
 
 // wants applies the subscriptions as the client does. One process serves every companion, so it also
