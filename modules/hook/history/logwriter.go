@@ -37,7 +37,7 @@ func (w *logWriter) Write(p []byte) (int, error) {
 	n, err := w.file.Write(p[:min(int64(len(p)), w.limit-w.size)])
 	w.count(p[:n])
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		w.loss = fmt.Sprintf("The log stops after line %d: %v.", w.newlines, pathErr.Err)
+		w.loss = fmt.Sprintf("The log is cut short: %v.", pathErr.Err)
 	} else if n < len(p) {
 		w.loss = fmt.Sprintf("The log stops after line %d: it is capped at %d MB (max_log_mb).", w.newlines, w.limit/megabyte)
 	}

@@ -93,9 +93,9 @@ func (r *Recording) Finish(b *Build) error {
 	}
 	b.LogBytes = r.size
 	err := r.folder.save(r.id+recordExt, b)
-	if diskFull(err) && r.size > recordRoom {
+	if diskFull(err) && r.loss != "" {
 		// The record holds the cause of the failure, which is worth more than the end of a log that is cut anyway.
-		b.LogBytes = r.shrink(r.size - recordRoom)
+		b.LogBytes = r.shrink(max(r.size-recordRoom, 0))
 		err = r.folder.save(r.id+recordExt, b)
 	}
 	if err == nil {

@@ -194,7 +194,7 @@ func TestFullDiskCostsOnlyTheLog(t *testing.T) {
 	check(t, r.file.Close())
 	r.file = full
 	equal(t, "written", must(r.Write([]byte("second\n")))(t), 7)
-	equal(t, "loss", r.Loss(), "The log stops after line 1: no space left on device.")
+	equal(t, "loss", r.Loss(), "The log is cut short: no space left on device.")
 	b.Report = &trim.Report{Verdict: trim.Failed}
 	check(t, r.Finish(b))
 	equal(t, "builds", listed(t, s, Filter{}), ids(b))

@@ -31,30 +31,32 @@ func (s *Store) Prune(dryRun bool) (Pruned, error) {
 		})
 		return pruned, err
 	}
-	err := s.sync(pruneEffort)
-	logs, openErr := openFolder(s.root.Logs(), false)
-	if errors.Is(openErr, fs.ErrNotExist) {
+	s.Fault(s.sync(pruneEffort))
+	logs, err := openFolder(s.root.Logs(), false)
+	if errors.Is(err, fs.ErrNotExist) {
 		return pruned, nil
 	}
-	if openErr != nil {
-		return pruned, openErr
-	}
-	defer logs.close()
 	if err != nil {
 		return pruned, err
 	}
+	defer logs.close()
 	if !logs.writable() {
 		return pruned, fmt.Errorf("%s is read-only here, so nothing can be deleted", s.root.Logs())
 	}
-	err = logs.writeIndex(pruneEffort, func(x *index) error {
+	prune := func(x *index) error {
 		if _, err := logs.reconcile(x, pruneEffort); err != nil {
 			return err
 		}
 		deleted, err := s.evict(logs, x, s.now(), pruneEffort)
-		pruned.Builds, pruned.Bytes = len(deleted), totalBytes(deleted)
+		pruned.Builds += len(deleted)
+		pruned.Bytes += totalBytes(deleted)
 		s.sweep(logs, s.now())
 		return err
-	})
+	}
+	if err = logs.writeIndex(pruneEffort, prune); err != nil && !errors.Is(err, errNewerIndex) {
+		// On a full disk the index cannot be opened, and pruning is the cure.
+		err = inMemory(nil, prune)
+	}
 	return pruned, err
 }
 
