@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/buildtrim/buildtrim/modules/hook/claude/install"
+	"github.com/buildtrim/buildtrim/modules/hook/companion"
 	"github.com/buildtrim/buildtrim/modules/hook/config"
 )
 
@@ -27,7 +28,7 @@ Logs, settings, notes and the program stay in buildtrim's folder unless you add 
 	only := scopeFlag(cmd, "", "remove from this settings file only: user, project or local")
 	cmd.MarkFlagsMutuallyExclusive("purge", "scope")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		root, _, err := settings()
+		root, cfg, err := settings()
 		if err != nil {
 			return err
 		}
@@ -43,6 +44,9 @@ Logs, settings, notes and the program stay in buildtrim's folder unless you add 
 				return err
 			}
 			files = []string{scope.File(root, dir)}
+		}
+		if files[0] == install.User.File(root, dir) {
+			disableCompanions(cmd, companion.Env{Root: root, Config: cfg})
 		}
 		edits, err := install.Uninstall(root, files...)
 		if *purge && err == nil {
@@ -62,6 +66,18 @@ Logs, settings, notes and the program stay in buildtrim's folder unless you add 
 		return leaveFolder(out, root, *purge)
 	}
 	return cmd
+}
+
+// disableCompanions lets each companion that is on undo what it set up. Their hooks go even if that fails.
+func disableCompanions(cmd *cobra.Command, env companion.Env) {
+	for _, name := range companion.Names(companions) {
+		if !env.On(name) {
+			continue
+		}
+		if err := switchCompanions(cmd.OutOrStdout(), []string{name}, false); err != nil {
+			cmd.PrintErrln("buildtrim:", err)
+		}
+	}
 }
 
 func leaveFolder(out io.Writer, root config.Root, purge bool) error {

@@ -43,7 +43,7 @@ func TestArchiveInstallsAndTrims(t *testing.T) {
 
 	unpacked := home.Path(folder(host))
 	for name, content := range map[string]string{
-		"LICENSE": "MIT", "README.md": "buildtrim", "NOTICES": "mvdan.cc/sh",
+		"LICENSE": "MIT", "README.md": "buildtrim", "docs/install.md": "doctor", "NOTICES": "mvdan.cc/sh",
 		"completions/buildtrim.bash": "complete", "completions/buildtrim.zsh": "#compdef buildtrim", "completions/buildtrim.fish": "complete -c",
 	} {
 		harness.Contains(t, home.Read(filepath.Join(unpacked, name)), content)

@@ -96,8 +96,12 @@ func (b builder) compile(target string) (path string, err error) {
 
 // commonFiles returns what every archive holds.
 func (b builder) commonFiles() ([]file, error) {
+	manual, err := git(b.repo, "ls-files", "docs")
+	if err != nil {
+		return nil, err
+	}
 	var files []file
-	for _, name := range []string{"LICENSE", "README.md"} {
+	for name := range strings.SplitSeq("LICENSE\nREADME.md\n"+manual, "\n") {
 		data, err := os.ReadFile(filepath.Join(b.repo, name))
 		if err != nil {
 			return nil, err
