@@ -21,7 +21,7 @@ const (
 
 	shortMessage = 400
 	mostAlike    = 30  // problems of one shape
-	mostRepeats  = 12  // problems with the very same message
+	mostRepeats  = 20  // problems with the very same message
 	fullRepeats  = 3   // of those, how many keep their context
 	briefContext = 10  // lines for the third and later problems of a shape
 	warningsRoom = 200 // no warning is added once this many characters of them are shown

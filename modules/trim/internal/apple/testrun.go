@@ -11,7 +11,7 @@ import (
 
 const (
 	mostFailed = 2000 // tests whose failure is remembered
-	mostOutput = 6    // lines of what a failing test printed
+	mostOutput = 5    // lines of what a failing test printed
 )
 
 // testRun is what XCTest, Swift Testing, crashes and xcodebuild's summary must know of each other.

@@ -122,7 +122,7 @@ func (x *xctest) finishFailure(log format.Log, event string, wasStarted bool) {
 		return
 	}
 	output := x.output
-	for _, line := range log.Output(x.first.First, mostOutput-len(output)/2) {
+	for _, line := range log.Output(x.first.First, mostOutput-len(output)) {
 		if !slices.Contains(output, line) {
 			output = append(output, line)
 		}
@@ -171,7 +171,8 @@ func (x *xctest) readFailure(log format.Log, text string) bool {
 		problem.At(place)
 	}
 	// Nothing marks the end of a message. If the test has been quiet, all that follows is taken for it.
-	holdMessage(log, x.addFailure(log, problem), problem.Message, len(x.output) == 0)
+	quiet := len(x.output) == 0 && (x.first == nil || len(x.first.Context) == 0)
+	holdMessage(log, x.addFailure(log, problem), problem.Message, quiet)
 	x.seen = true
 	return true
 }

@@ -44,6 +44,7 @@ type tally struct{ tests, failed, skipped int }
 
 type testSet struct {
 	running []Started
+	lastEnd int // the line where a test last ended
 	passed  []uint32
 	retried []string
 	slowest []Timed
@@ -82,11 +83,12 @@ func (e *Engine) End(test string, outcome format.Outcome, took time.Duration) {
 			continue
 		}
 		if (outcome == format.Pass || outcome == format.Skip) && len(t.running) == 1 {
-			e.unknown.Acquit(t.running[i].Line)
+			e.unknown.Acquit(max(t.running[i].Line, t.lastEnd))
 		}
 		t.running = slices.Delete(t.running, i, i+1)
 		break
 	}
+	t.lastEnd = e.line
 	if took > 0 && (len(t.slowest) < maxSlowest || took > t.slowest[maxSlowest-1].Took) {
 		at := 0
 		for at < len(t.slowest) && t.slowest[at].Took >= took {
