@@ -75,10 +75,10 @@ tasks:
   system:
     internal: true
     platforms: [linux]
-    status: [command -v zsh, command -v bwrap, command -v socat, command -v chromium, command -v npm]
+    status: [command -v zsh, command -v bwrap, command -v socat, command -v chromium, command -v tmux, command -v ps, command -v cc, command -v npm]
     vars:
       SUDO: {sh: '[ "$(id -u)" = 0 ] || echo sudo'}
       NPM: {sh: "command -v npm >/dev/null || echo npm"}
     cmds:
       - "{{.SUDO}} apt-get update"
-      - "{{.SUDO}} env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends zsh bubblewrap socat chromium {{.NPM}}"
+      - "{{.SUDO}} env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends zsh bubblewrap socat chromium tmux procps gcc libc6-dev git {{.NPM}}"

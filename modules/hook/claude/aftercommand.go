@@ -1,12 +1,9 @@
 package claude
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -23,8 +20,6 @@ const (
 	previewChars = 2000
 	// dyingTime is how long a build that the client killed may take to go.
 	dyingTime = 2 * time.Second
-	// hookDelay is the longest that the client is taken to need between a command's end and its hook.
-	hookDelay = 5 * time.Second
 	// minBudget is the least room that one of several builds gets.
 	minBudget = 600
 )
@@ -63,12 +58,12 @@ func (c Core) afterCommand(e *Event) (Reply, error) {
 	untold, err := c.Store.Untold(e.SessionID)
 	var own []*history.Build
 	if !e.ToolInput.RunInBackground {
-		own = callOf(e, line, o, untold)
+		own = c.callOf(e, line, o, untold)
 	}
 	if !o.background && slices.ContainsFunc(own, (*history.Build).Running) {
 		c.awaitEnd(own)
 		untold, err = c.Store.Untold(e.SessionID)
-		own = callOf(e, line, o, untold)
+		own = c.callOf(e, line, o, untold)
 	}
 	var notes []string
 	room := max(minBudget, c.Config.DigestBudget/max(1, len(slices.DeleteFunc(slices.Clone(own), passed))))
@@ -99,31 +94,6 @@ func (c Core) afterCommand(e *Event) (Reply, error) {
 
 func passed(b *history.Build) bool { return b.Report.Verdict == trim.Passed }
 
-// callOf picks the builds of the event's tool call. Parallel subagents share a session and may run the same line,
-// so among calls with that line it takes the one whose shell started nearest to when this call did.
-func callOf(e *Event, line string, o outcome, untold []*history.Build) []*history.Build {
-	took := time.Duration(e.DurationMS * float64(time.Millisecond))
-	started := time.Now().Add(-took)
-	distance := func(b *history.Build) time.Duration {
-		d := b.Call.Started.Sub(started).Abs()
-		if b.Call.Dir != e.Cwd { // Another worktree's, unless the line changed directory.
-			d += time.Hour
-		}
-		if b.Running() && !o.background { // Another's, unless the client is killing it.
-			d += time.Minute
-		}
-		return d
-	}
-	calls := slices.DeleteFunc(slices.Clone(untold), func(b *history.Build) bool {
-		return b.Call.Line != line || !o.background && b.Running() && took > 0 && b.Call.Started.Before(started.Add(-hookDelay))
-	})
-	if len(calls) == 0 {
-		return nil
-	}
-	nearest := slices.MinFunc(calls, func(a, b *history.Build) int { return cmp.Compare(distance(a), distance(b)) })
-	return slices.DeleteFunc(calls, func(b *history.Build) bool { return b.Call.ID != nearest.Call.ID })
-}
-
 // awaitEnd gives builds that outlive their command a moment to be gone.
 func (c Core) awaitEnd(builds []*history.Build) {
 	deadline := time.Now().Add(dyingTime)
@@ -133,16 +103,6 @@ func (c Core) awaitEnd(builds []*history.Build) {
 			b, _ = c.Store.Get(b.ID)
 		}
 	}
-}
-
-func (c Core) ownerFile(session, line string) string {
-	return c.Root.SessionFile(session, "."+line+".owner")
-}
-
-// ranInBackgroundFor reports whether a build is from a background command of the event's own agent.
-func (c Core) ranInBackgroundFor(e *Event, b *history.Build) bool {
-	owner, err := os.ReadFile(c.ownerFile(e.SessionID, url.PathEscape(b.Call.Line)))
-	return err == nil && string(owner) == e.AgentID
 }
 
 // soFar speaks of a build that goes on in the background.
@@ -172,6 +132,11 @@ func missing(b *history.Build, shown string, options trim.DigestOptions) string 
 	case r.Verdict == trim.Interrupted:
 	case r.Exit.Code == 0, status == fmt.Sprintf("Exit code %d", r.Exit.Code):
 		return ""
+	case len(r.Problems) > 0 && strings.Contains(shown, "FAIL"): // the tool's own verdict
+		return ""
+	}
+	if len(r.Problems) == 0 {
+		return r.Digest(options) // Its last words are all that there is to go on.
 	}
 	return r.Headline()
 }

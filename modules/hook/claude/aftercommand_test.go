@@ -69,6 +69,7 @@ func TestOnlyWhatIsMissingIsAdded(t *testing.T) {
 		"all hidden":     {both, 1, "", map[string]string{"stdout": "done"}, []string{"FAILED", "'total'", "missing return"}, nil},
 		"one shown":      {both, 1, "", map[string]string{"stdout": secondError}, []string{"FAILED", "'total'"}, []string{"missing return"}},
 		"status hidden":  {both, 1, "", map[string]string{"stdout": both}, []string{"FAILED", "exit 1"}, []string{"'total'", "missing return"}},
+		"verdict shown":  {both, 1, "", map[string]string{"stdout": both + "** BUILD FAILED **"}, nil, nil},
 		"nothing hidden": {both, 1, "Exit code 1\n" + both, nil, nil, nil},
 		"passed":         {"Build complete!\n", 0, "", map[string]string{"stdout": ""}, nil, nil},
 		"past the preview": {

@@ -31,7 +31,7 @@ func (s *scope) hashingFor(c shell.Command) hashing {
 	switch {
 	case !direct, usersOwn, slices.Contains(s.line.Functions, word), s.traced, timed, globs && !isLast:
 		return required
-	case globs, s.subshells, slices.ContainsFunc(c.Env, setsLocale), s.uses("trap") > 0, s.uses("emulate") > 0:
+	case globs, s.subshells, slices.ContainsFunc(c.Env, setsLocale), s.uses("trap")+s.uses("set")+s.uses("emulate") > 0:
 		return preferred
 	}
 	return needless
