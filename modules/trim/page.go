@@ -169,7 +169,7 @@ func (p *page) addClosing() {
 	}
 	if r.Verdict == Running && len(r.RunningTests) > 0 {
 		add(costNote, "Running: "+list(r.RunningTests))
-	} else if len(r.RunningTests) > 1 {
+	} else if len(r.RunningTests) > 1 && !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Kind == KindCrash && p.Test != "" }) {
 		add(costNote, "Started and never finished: "+list(r.RunningTests))
 	}
 	if len(r.Retried) > 0 {
@@ -207,7 +207,7 @@ func (r *Report) warningsToShow() []Problem {
 	switch {
 	case r.succeeded():
 		warnings = slices.DeleteFunc(warnings, func(w Problem) bool { return w.Foreign || w.Old })
-	case r.Verdict == Failed && !slices.ContainsFunc(r.Problems, func(p Problem) bool { return !p.Vague && !p.Guessed }):
+	case r.Verdict == Failed && !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Test != "" || !p.Vague && !p.Guessed }):
 		slices.SortFunc(warnings, func(a, b Problem) int { return b.Log.First - a.Log.First })
 		room *= 4
 	default:

@@ -121,7 +121,16 @@ func withoutExplainedSymptoms(entries []engine.Entry) []engine.Entry {
 			explained[e.Test] = true
 		}
 	}
-	return slices.DeleteFunc(entries, func(e engine.Entry) bool { return e.Symptom && explained[e.Test] })
+	best := map[string]engine.Entry{} // of a test's symptoms, the one that says most
+	says := func(e engine.Entry) int { return len(e.Message) + 100*len(e.Context) }
+	for _, e := range entries {
+		if e.Symptom && says(e) > says(best[e.Test]) {
+			best[e.Test] = e
+		}
+	}
+	return slices.DeleteFunc(entries, func(e engine.Entry) bool {
+		return e.Symptom && (explained[e.Test] || e.Test != "" && e.First != best[e.Test].First && e.Kind != KindCrash)
+	})
 }
 
 // rank puts root causes first: a broken machine or build explains failing tests, and not the reverse.
@@ -235,7 +244,7 @@ func (r *Report) need(wantsOutput bool) fallback.Need {
 		switch {
 		case p.Vague && p.Kind == KindCrash:
 			return fallback.Cause
-		case p.Vague:
+		case p.Vague && (p.Test == "" || r.ResultBundle == ""):
 		case p.File != "" || p.Test != "":
 			need = fallback.Aside
 		case need == fallback.Cause:

@@ -41,7 +41,7 @@ type Trimmer struct {
 
 // New returns a Trimmer for one build.
 func New(o Options) *Trimmer {
-	return newTrimmer(o, slices.Concat(o.Formats, formats.All(), apple.All(), []Format{ci.Job{}}))
+	return newTrimmer(o, slices.Concat(o.Formats, formats.All(), apple.All(), []Format{new(ci.Job)}))
 }
 
 func newTrimmer(o Options, all []Format) *Trimmer {

@@ -72,7 +72,7 @@ func (s *session) addError(log format.Log, p format.Problem) *format.Problem {
 // wasSaid reports whether an error had this message, which a summary capitalises and may cut short.
 func (s *session) wasSaid(message string) bool {
 	return slices.ContainsFunc(s.said, func(said string) bool {
-		return len(said) >= len(message) && strings.EqualFold(said[:len(message)], message)
+		return strings.Contains(strings.ToLower(said), strings.ToLower(message))
 	})
 }
 
@@ -83,6 +83,8 @@ func blamesEnvironment(message string) bool {
 		"sandbox_apply: Operation not permitted", "ModuleCache: Operation not permitted", "Read-only file system",
 		"CoreSimulatorService", "Unable to boot", "Simulator device failed to", "Unable to connect to simulator",
 		"Failed to install or launch the test runner", "test runner hung before establishing connection",
+		"Failed to background test runner", "failed to initialize for UI testing", "Timed out registering for testing", "device is locked",
+		"You don’t have permission to save", ".swiftmodule: Operation not permitted",
 		"Timed out while loading Accessibility", "Failed to prepare device", "simdiskimaged",
 		"requires Xcode, but active developer directory", "invalid active developer path", "agreed to the Xcode", "runFirstLaunch",
 		"is not installed. To use with Xcode", "is not installed. Please download", "missing Metal Toolchain", "No available simulator runtimes",

@@ -189,7 +189,7 @@ func (c *crash) readFrames(log format.Log) {
 		}
 		p.Last = log.LineNumber()
 		fields := strings.Fields(rest)
-		if frames < mostFrames && len(fields) > 2 && !format.HasPrefix(fields[0], "lib", "Core", "Foundation", "UIKit", "AppKit", "XCT", "xctest", "dyld", "Graphics", "???") {
+		if frames < mostFrames && len(fields) > 2 && fields[2] != "<unavailable>" && !format.HasPrefix(fields[0], "lib", "Core", "Foundation", "UIKit", "AppKit", "XCT", "xctest", "dyld", "Graphics", "???") {
 			frames++
 			log.Context(p, "at "+strings.Join(fields[2:], " "))
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // linker reads Apple's ld, old and new, GNU ld, gold, lld and mold.
@@ -78,7 +79,8 @@ func (l *linker) takeHints(log format.Log) []string {
 
 // readUndefined reads Apple's list of symbols, each followed by what refers to it, and gives each one line.
 func (l *linker) readUndefined(log format.Log, title string) {
-	const mostReferrers = 2
+	const longestReferrer = 140
+	mostReferrers := 2
 	p := l.addError(log, format.Problem{Message: title, Context: l.takeHints(log)})
 	var symbol string
 	referrers := 0
@@ -87,6 +89,9 @@ func (l *linker) readUndefined(log format.Log, title string) {
 		switch {
 		case strings.HasSuffix(text, "referenced from:"):
 			symbol, referrers = text, 0
+			if len(p.Context) > 6 {
+				mostReferrers = 1
+			}
 			log.Context(p, symbol)
 		case line.Indent() == 0 && !strings.Contains(text, ".o") || text == "" || format.HasPrefix(text, "ld: ", "clang: "):
 			return false
@@ -94,7 +99,7 @@ func (l *linker) readUndefined(log format.Log, title string) {
 			symbol = ""
 			log.Context(p, "  "+text)
 		case referrers < mostReferrers:
-			symbol += strings.Repeat(";", min(referrers, 1)) + " " + text
+			symbol += strings.Repeat(";", min(referrers, 1)) + " " + lines.Clip(text, longestReferrer)
 			p.Context[len(p.Context)-1] = symbol
 			referrers++
 		default:

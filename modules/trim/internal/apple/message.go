@@ -40,7 +40,7 @@ func opened(text string) int {
 func isRunnerLine(text string) bool {
 	_, isEvent := cutEvent(text)
 	_, isLogged := cutProcess(text)
-	return isEvent || isLogged || format.Contains(text, "Test Case '", ": error: -[", ": Fatal error: ") ||
+	return isEvent || isLogged || format.HasPrefix(text, "✔ ", "✖ ", "✓ ", "✗ ") && strings.Contains(text, " seconds)") || format.Contains(text, "Test Case '", ": error: -[", ": Fatal error: ") ||
 		format.HasPrefix(text, "Test case '", "Test Suite '", "Executed ", "t = ", "Restarting after", "*** ", "** ",
 			"Failing tests:", "Testing failed:", "Test session results", "##[", "Process completed with")
 }

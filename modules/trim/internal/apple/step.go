@@ -32,16 +32,20 @@ func scriptName(header string) string { return words(header)[1] }
 
 // endStep closes a step that gave no sign of failing.
 func (s *session) endStep(log format.Log) {
-	const remembered = 32
 	if s.step.line == 0 {
 		return
 	}
 	if strings.HasPrefix(s.step.header, scriptStep) {
-		s.scripts = append(s.scripts[max(0, len(s.scripts)-remembered):], s.script(log))
+		s.rememberScript(log)
 	}
 	if s.errors == s.step.errors {
 		log.Acquit(s.step.line)
 	}
+}
+
+func (s *session) rememberScript(log format.Log) {
+	const remembered = 32
+	s.scripts = append(s.scripts[max(0, len(s.scripts)-remembered):], s.script(log))
 }
 
 func (s *session) script(log format.Log) script {

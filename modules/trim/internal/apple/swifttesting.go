@@ -154,7 +154,7 @@ func (s *swiftTesting) readIssue(log format.Log, test, text string) {
 		}
 		return ok
 	}
-	if settle() || !strings.HasPrefix(text, " with ") {
+	if settle() || !strings.Contains(text, " → ") {
 		return
 	}
 	taken := 0

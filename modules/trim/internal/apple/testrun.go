@@ -11,7 +11,9 @@ import (
 
 const (
 	mostFailed = 2000 // tests whose failure is remembered
-	mostOutput = 5    // lines of what a failing test printed
+
+	onlyListed = "failed" // the message of a test that is known only from the closing list
+	mostOutput = 5        // lines of what a failing test printed
 )
 
 // testRun is what XCTest, Swift Testing, crashes and xcodebuild's summary must know of each other.
@@ -99,7 +101,7 @@ func (s *session) listed(log format.Log, test, module string) {
 		}
 	}
 	if !t.displayNames {
-		t.addFailure(log, format.Problem{Kind: format.Test, Test: test, Message: "failed", Symptom: true, Selector: s.selector(log, test, module)})
+		t.addFailure(log, format.Problem{Kind: format.Test, Test: test, Message: onlyListed, Symptom: true, Selector: s.selector(log, test, module)})
 	}
 }
 

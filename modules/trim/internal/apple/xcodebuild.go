@@ -38,7 +38,7 @@ var xcodebuildSpec = format.Spec{
 		"/bin/sh -c ", "/bin/mkdir -p", "/bin/ln -", "/bin/chmod ", "/usr/bin/touch ", "/usr/bin/codesign --", "/usr/bin/ditto ",
 		"Prepare packages", "Prepare build", "ComputePackagePrebuild", "ComputeTargetDependencyGraph", "CreateBuildRequest", "SendProjectDescription",
 		"CreateBuildOperation", "GatherProvisioningInputs", "CreateBuildDescription", "Build description ", "Check dependencies", "Write auxiliary files",
-		"Create product structure", "Computing target dependency", "Create build description", "Testing started", "Failed frontend command:", "Retrying tests on failure", "Linting '", "SimDevice: ",
+		"Create product structure", "Computing target dependency", "Create build description", "Testing started", "[-[Sim", "Failed frontend command:", "Retrying tests on failure", "Linting '", "SimDevice: ",
 		"Probing signature of", "Copying libswift", "Codesigning /", "Code signature of", "Ignoring --strip-bitcode", "{ platform:",
 		"*** If you believe this error", "appintentsmetadataprocessor[", "appintentsnltrainingprocessor[", "Fetching from ", "Cloning local copy",
 		"Creating working copy", "Checking out ", "Updating from ",
@@ -139,14 +139,21 @@ func (x *xcodebuild) skipList(log format.Log) {
 func (x *xcodebuild) readVerdict(log format.Log, text string) {
 	x.tests.abandon(log, "")
 	x.tests.underWay = false
-	if strings.HasPrefix(x.step.header, scriptStep) {
-		x.endStep(log)
+	last := x.step
+	if strings.HasPrefix(last.header, scriptStep) {
+		x.rememberScript(log)
 	}
 	x.step = step{}
 	if !strings.Contains(text, " SUCCEEDED **") {
-		log.Add(format.Problem{Message: text, Symptom: true})
+		p := log.Add(format.Problem{Message: text, Symptom: true})
+		if last.header != "" {
+			log.Context(p, "the last step: "+shortCommand(last.header))
+		}
 		log.Failed()
 		return
+	}
+	if last.line > 0 {
+		log.Acquit(last.line)
 	}
 	if strings.HasPrefix(text, "** TEST") {
 		x.tests.forgiveFailures(log)
@@ -181,7 +188,14 @@ func (x *xcodebuild) readOwnLog(log format.Log, text string) bool {
 			return format.HasPrefix(line.Text, "/", "SimDevice: ", "} (") && !strings.Contains(line.Text, ": error: ")
 		})
 		return true
+	case strings.Contains(message, "DVTAssertions: Warning"):
+		log.Hold(func(line format.Line) bool {
+			return format.HasPrefix(line.Text, "Details: ", "Object: ", "Method: ", "Function: ", "Thread: ", "Please file a bug")
+		})
+		return true
+	case x.simulatorFault != "" && format.Contains(message, "Simulator", "SimDevice", "IDELogStore"):
+		return true
 	}
-	return format.Contains(message, "IDETestOperationsObserverDebug", "Writing error result bundle", "DVTProvisioningProfileManager", "DVTPlugIn",
-		"Requested but did not find extension point", "DVTAssertions: Warning", "Supported platforms for the buildables", "IDEDistribution: -[", "Progress ")
+	return format.Contains(message, "DVTFilePathFSEvents", "DVTDeveloperPaths", "IDETestOperationsObserverDebug", "Writing error result bundle", "DVTProvisioningProfileManager", "DVTPlugIn",
+		"Requested but did not find extension point", "Supported platforms for the buildables", "IDEDistribution: -[", "Progress ")
 }

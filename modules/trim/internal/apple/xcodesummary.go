@@ -128,7 +128,7 @@ func (x *xcodeSummary) readCommands(log format.Log) {
 		command := shortCommand(line.Text)
 		if len(p.Context) < most && !format.HasPrefix(command, "Building ", "Testing ", "Archiving ") && !slices.Contains(p.Context, command) {
 			log.Context(p, command)
-			if x.errors > 0 && x.located == 0 && len(p.Context) == 1 && !strings.HasPrefix(command, scriptStep) {
+			if x.errors > 0 && x.located == 0 && len(p.Context) == 1 && !strings.HasPrefix(command, scriptStep) && !x.wasSaid("(in target") {
 				log.Remark("Failed step: " + command)
 			}
 		}

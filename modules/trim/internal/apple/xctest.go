@@ -79,7 +79,8 @@ func (x *xctest) readCase(log format.Log, text string) bool {
 	if started || !wasStarted {
 		x.spelled, x.first, x.output = spelled, nil, nil
 		x.test, x.module, _ = cutTestName(spelled)
-		x.repeat = x.tests.failed[x.test] != nil
+		earlier := x.tests.failed[x.test]
+		x.repeat = earlier != nil && earlier.Message != onlyListed
 	}
 	if started {
 		x.start(log, x.test)
@@ -112,7 +113,7 @@ func (x *xctest) readCase(log format.Log, text string) bool {
 // finishFailure adds what the test printed, which may be all there is to explain it.
 func (x *xctest) finishFailure(log format.Log, event string, wasStarted bool) {
 	if x.first == nil {
-		message := "failed"
+		message := "failed with no message"
 		if strings.Contains(event, " on '") {
 			message = "failed; under parallel testing xcodebuild prints no message"
 		}
@@ -167,7 +168,7 @@ func (x *xctest) readFailure(log format.Log, text string) bool {
 	if at := strings.LastIndex(place.File, "/Users/"); at > 0 && !strings.HasPrefix(place.File, "/") { // after output with no line break
 		place.File = place.File[at:]
 	}
-	if place.File != "<unknown>" {
+	if !strings.HasPrefix(place.File, "<") {
 		problem.At(place)
 	}
 	// Nothing marks the end of a message. If the test has been quiet, all that follows is taken for it.
@@ -233,6 +234,9 @@ func (x *xctest) readRestart(log format.Log, text string) {
 		crash.Test = test
 	case crash == nil && len(log.Running()) == 0 && x.tests.failed[test] == nil:
 		x.tests.addFailure(log, format.Problem{Kind: format.Crash, Test: test, Message: reason, Symptom: true})
+		if test != "" {
+			log.End(test, format.Fail, 0)
+		}
 	}
 	x.spelled, x.xcode = "", true
 	x.tests.abandon(log, reason)

@@ -10,7 +10,9 @@ import (
 
 // Job reads the markers of GitHub Actions, Azure Pipelines, GitLab and Jenkins. It finds no cause itself, but
 // says where a step failed, and drops the set-up and clean-up.
-type Job struct{}
+type Job struct {
+	step int // the line where the current step began; 0 once it has failed
+}
 
 var stepFailed = []string{
 	"Process completed with exit code", "Error: Process completed with exit code", "ERROR: Job failed", "Bash exited with code",
@@ -19,25 +21,30 @@ var stepFailed = []string{
 
 var jobSpec = format.Spec{
 	Name:     "ci",
-	Prefixes: append([]string{"##[", "::error", "::warning", "Post job cleanup.", "section_start:", "section_end:", "[Pipeline] "}, stepFailed...),
-	Chatter:  []string{"[command]/", "::group::", "::endgroup::", "::notice", "::debug::", "Download action repository", "Terminate orphan process", "Cleaning up orphan"},
+	Prefixes: append([]string{"##[", "::error", "::warning", "section_start:", "section_end:", "[Pipeline] "}, stepFailed...),
+	Chatter:  []string{"[command]/", "::group::", "::endgroup::", "::notice", "::debug::", "::add-mask::", "Prepare all required actions", "Download action repository", "Terminate orphan process", "Cleaning up orphan"},
 }
 
 // Spec implements format.Format.
-func (Job) Spec() format.Spec { return jobSpec }
+func (*Job) Spec() format.Spec { return jobSpec }
 
 // Read implements format.Format.
-func (Job) Read(log format.Log, line format.Line) bool {
+func (j *Job) Read(log format.Log, line format.Line) bool {
 	switch text := line.Text; {
 	case format.HasPrefix(text, stepFailed...):
 		log.Add(format.Problem{Message: text, Symptom: true})
 		log.Failed()
+		j.step = 0
 	case format.HasPrefix(text, "::error", "::warning"):
 		return readAnnotation(log, text)
-	case strings.HasPrefix(text, "##[warning]"):
-		log.Add(format.Problem{Kind: format.Warning, Message: strings.TrimPrefix(text, "##[warning]")})
-	case format.HasPrefix(text, "##[group]Run ", "##[group]Runner Image", "##[group]Operating System", "##[group]GITHUB_TOKEN"):
+	case strings.HasPrefix(text, "##[group]Run "):
+		if j.step > 0 {
+			log.Acquit(j.step)
+		}
+		j.step = log.LineNumber()
 		skipEcho(log, strings.TrimPrefix(text, "##[group]Run "))
+	case format.HasPrefix(text, "##[group]Runner Image", "##[group]Operating System", "##[group]GITHUB_TOKEN"):
+		skipEcho(log, text)
 	}
 	return true
 }

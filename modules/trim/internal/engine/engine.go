@@ -137,7 +137,7 @@ func (e *Engine) read(raw []byte) {
 		e.index()
 	}
 	e.line++
-	raw, flagged := e.labels.Cut(raw)
+	raw, flag := e.labels.Cut(raw)
 	raw, indent := trimBlanks(e.shorten(raw))
 	text := raw[indent:]
 	e.text = text
@@ -148,6 +148,9 @@ func (e *Engine) read(raw []byte) {
 	}
 
 	var line format.Line
+	if flag == lines.Boundary {
+		e.hold = nil
+	}
 	if e.hold != nil {
 		line = e.offer(raw, indent)
 		if e.held(line) {
@@ -183,7 +186,7 @@ func (e *Engine) read(raw []byte) {
 			return
 		}
 	}
-	e.unknown.Add(e.line, raw, heat, flagged)
+	e.unknown.Add(e.line, raw, heat, flag == lines.Error)
 }
 
 // shorten keeps the start and the end of an overlong line.

@@ -139,6 +139,9 @@ func (f *Folded) fold(p *format.Problem, r *reader) {
 	room := leanContext
 	if s.members <= 10 && len(f.Entries) < richShapes {
 		room = richContext
+		if len(f.Entries) < 5 {
+			room *= 2
+		}
 	}
 	f.index[id] = len(f.Entries)
 	f.Entries = append(f.Entries, Entry{Problem: bounded(*p, room), Count: 1, reader: r})

@@ -116,7 +116,7 @@ func ratePhrase(lower string) int {
 	case format.HasPrefix(lower, "no such ", "no space left", "out of memory", "caused by", "no module named"):
 		return strongAlarm
 	case format.HasPrefix(lower, "not found", "could not", "timed out", "not permitted", "not installed", "not defined"):
-		return plainAlarm + 10
+		return plainAlarm + 5
 	case format.HasPrefix(lower, "not ", "no ", "out of "):
 		return weakAlarm
 	}

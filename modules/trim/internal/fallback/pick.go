@@ -40,6 +40,7 @@ type candidate struct {
 	number    int
 	raw, text string // with and without indentation
 	acquitted bool
+	flagged   bool
 	repeat    bool // the same text came earlier
 	alike     int  // lines of its shape in the pool
 	rank      int  // among those, from the nearer end
@@ -59,7 +60,7 @@ func (p *Pool) read(entries []entry) []candidate {
 	shapes := make([]uint64, len(entries))
 	alike, first := map[uint64]int{}, make(map[string]int, len(entries))
 	for i, e := range entries {
-		c := candidate{number: e.number, raw: text[e.start-base : e.end-base], acquitted: e.acquitted}
+		c := candidate{number: e.number, raw: text[e.start-base : e.end-base], acquitted: e.acquitted, flagged: e.flagged}
 		c.text = strings.TrimLeft(c.raw, " \t")
 		if at, repeat := first[c.text]; repeat {
 			c.repeat, c.alarm, shapes[i] = true, candidates[at].alarm, shapes[at]
@@ -103,6 +104,9 @@ func (p *Pool) Pick(need Need, marks []int, shown func(number int, text string) 
 // choose takes the heaviest lines that fit.
 func choose(candidates []candidate, need Need, shown func(int, string) bool) []Line {
 	floor, room := need.limits()
+	if need == Cause && slices.ContainsFunc(candidates, func(c candidate) bool { return c.weight > strongAlarm }) {
+		floor *= 2 // with a clear suspect, less of the rest
+	}
 	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.weight < floor })
 	slices.SortFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(b.number, a.number))
@@ -144,8 +148,9 @@ func weighAsked(candidates []candidate) {
 // weighFailure weighs each line by its own words, by how near it is before a point of failure, and by the
 // alarming lines that it belongs with.
 func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
-	end := p.failurePoint(candidates)
+	end := failurePoint(candidates, marks)
 	near := p.nearness(candidates, end, need, marks)
+	suspects := slices.ContainsFunc(candidates[:end+1], func(c candidate) bool { return !c.acquitted && c.alarm >= plainAlarm })
 	own := make([]int, len(candidates))
 	for i, c := range candidates {
 		weight := c.alarm
@@ -153,10 +158,12 @@ func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
 			weight += near[i] / 3
 		}
 		switch {
-		case c.acquitted:
-			weight /= 8
 		case i > end: // clean-up
-			weight /= 3
+			weight /= 10
+		case c.acquitted && (suspects || c.alike > commonShape):
+			weight /= 12
+		case c.acquitted:
+			weight /= 4
 		case c.alike > commonShape && need != Cause: // routine
 			weight /= 2
 		}
@@ -175,13 +182,18 @@ func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
 }
 
 // failurePoint returns the index of the last line before the clean-up of a CI job, or else of the last line.
-func (p *Pool) failurePoint(candidates []candidate) int {
-	for i, c := range candidates {
+func failurePoint(candidates []candidate, marks []int) int {
+	lastMark := slices.Max(append([]int{0}, marks...))
+	end := len(candidates) - 1
+	for i, c := range slices.Backward(candidates) {
+		if c.number < lastMark || c.flagged || strings.HasPrefix(c.text, "Current runner version") { // a log may hold several jobs
+			break
+		}
 		if format.HasPrefix(c.text, "Post job cleanup", "Running after_script", "Uploading artifacts for failed job") {
-			return i - 1
+			end = i - 1
 		}
 	}
-	return len(candidates) - 1
+	return end
 }
 
 // nearness rates each line by how closely it comes before the end or before a mark.
@@ -206,6 +218,11 @@ func (p *Pool) nearness(candidates []candidate, end int, need Need, marks []int)
 	if end >= 0 && (need == Cause || candidates[end].number > p.lastKnown) {
 		lead(end, candidates[end].number)
 	}
+	for _, c := range candidates {
+		if c.flagged && len(marks) < 1000 {
+			marks = append(marks, c.number)
+		}
+	}
 	for _, mark := range marks {
 		at, _ := slices.BinarySearchFunc(candidates, mark, func(c candidate, number int) int { return cmp.Compare(c.number, number) })
 		lead(at-1, mark)
@@ -228,7 +245,9 @@ func spread(candidates []candidate, at, weight int) {
 		} else {
 			share = share * (80 - 8*gap) / 100
 		}
-		c.weight = max(c.weight, share*12/(12+c.rank))
+		if c.acquitted == head.acquitted {
+			c.weight = max(c.weight, share*12/(12+c.rank))
+		}
 	}
 	share = weight
 	for i := at - 1; i >= 0 && share > 5 && candidates[i+1].number-candidates[i].number <= 2; i-- {

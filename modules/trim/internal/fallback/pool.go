@@ -36,7 +36,8 @@ type Pool struct {
 	glow    uint8 // heat that the next lines get from an earlier one
 	glowFor int
 
-	lastKnown int // the last line that a format recognised
+	acquitted [2]int // the lines that were last acquitted: after the first, up to the second
+	lastKnown int    // the last line that a format recognised
 }
 
 type entry struct {
@@ -80,6 +81,7 @@ func (p *Pool) Add(number int, raw []byte, heat int, flagged bool) {
 	e := entry{number: number, start: int32(start), end: int32(len(p.text)), flagged: flagged}
 	if flagged {
 		heat = 3
+		p.Mark()
 	}
 	if p.glowFor > 0 {
 		p.glowFor--
@@ -111,10 +113,22 @@ func (p *Pool) Mark() {
 	}
 }
 
-// Acquit notes that the lines after this one were printed by a test that passed.
+// Acquit notes that the lines after this one were printed by something that succeeded. It stops at a line that
+// a CI system flagged.
 func (p *Pool) Acquit(since int) {
-	for i := len(p.entries) - 1; i >= 0 && p.entries[i].number > since && !p.entries[i].acquitted; i-- {
-		p.entries[i].acquitted, p.entries[i].heat = true, 0
+	from := since
+	if since >= p.acquitted[0] { // do no line twice
+		from = max(since, p.acquitted[1])
+	}
+	for i := len(p.entries) - 1; i >= 0 && p.entries[i].number > from; i-- {
+		e := &p.entries[i]
+		if e.flagged {
+			break
+		}
+		e.acquitted, e.heat = true, min(e.heat, 1)
+	}
+	if n := len(p.entries); n > 0 {
+		p.acquitted = [2]int{since, p.entries[n-1].number}
 	}
 	p.glowFor = 0
 }

@@ -20,8 +20,18 @@ const (
 	maxNames        = 64
 )
 
-// Cut returns the line without its labels. flagged says that a CI system marked it as an error.
-func (l *Labels) Cut(line []byte) (rest []byte, flagged bool) {
+// Flag is what a CI system said of a line.
+type Flag int
+
+// The flags.
+const (
+	Unflagged Flag = iota
+	Error
+	Boundary // a step starts or ends here, and with it any tool's output
+)
+
+// Cut returns the line without its labels.
+func (l *Labels) Cut(line []byte) ([]byte, Flag) {
 	l.seen++
 	if l.seen <= 3 || l.fields {
 		line = l.cutFields(line)
@@ -37,10 +47,22 @@ func (l *Labels) Cut(line []byte) (rest []byte, flagged bool) {
 			line = cutStamps(line[n:])
 		}
 	}
-	if len(line) > 0 && line[0] == '#' {
-		line, flagged = bytes.CutPrefix(line, []byte("##[error]"))
+	if len(line) < 3 || line[0] != '#' {
+		return line, Unflagged
 	}
-	return line, flagged
+	return cutFlag(line)
+}
+
+// cutFlag reads the marks of GitHub Actions and Azure Pipelines.
+func cutFlag(line []byte) ([]byte, Flag) {
+	rest, isError := bytes.CutPrefix(line, []byte("##[error]"))
+	switch {
+	case bytes.HasPrefix(rest, []byte("Process completed with")), bytes.HasPrefix(rest, []byte("##[group]Run ")):
+		return rest, Boundary
+	case isError:
+		return rest, Error
+	}
+	return bytes.TrimPrefix(line, []byte("##[warning]")), Unflagged
 }
 
 func (l *Labels) cutFields(line []byte) []byte {
@@ -157,9 +179,12 @@ func stampLength(p []byte) int {
 	return n
 }
 
-// bracketLength measures "[12:00:00] " or "[2024-01-01T12:00:00Z]: ".
+// bracketLength measures "[12:00:00] ", "[2024-01-01T12:00:00Z]: " or fastlane's "[worker 2] ".
 func bracketLength(line []byte) int {
 	n := 1 + stampLength(line[1:])
+	if fits(line, "[worker 0") {
+		n = skipDigits(line, len("[worker "))
+	}
 	if n == 1 || !fits(line[n:], "]") {
 		return 0
 	}
