@@ -96,20 +96,27 @@ func (f Filter) tags() string {
 	return strings.Join(tokens, " ")
 }
 
-// match returns the filter as an FTS5 query, or "" if it admits every build.
-func (f Filter) match() string {
+// match returns a filter as an FTS5 query, or "" if it admits every build.
+func (x *index) match(f Filter) (string, error) {
 	var parts []string
-	if words := matchWords(f.Text); words != "" {
-		if all := searchWords(f.Text); len(all[len(all)-1]) >= minPrefix {
-			words += "*"
+	if words := searchWords(f.Text); len(words) > 0 {
+		// Matching the start of words reads every occurrence, so it is kept for a last word that no build has.
+		last := words[len(words)-1]
+		whole, err := collect(x, column[int64], `SELECT rowid FROM words(?) LIMIT 1`, "text: "+matchWords(last))
+		if err != nil {
+			return "", err
 		}
-		parts = append(parts, "text: ("+words+")")
+		query := matchWords(f.Text)
+		if len(whole) == 0 && len(last) >= minPrefix {
+			query += "*"
+		}
+		parts = append(parts, "text: ("+query+")")
 	}
 	if tags := f.tags(); tags != "" {
 		parts = append(parts, "("+tags+")")
 	}
-	return strings.Join(parts, " AND ")
+	return strings.Join(parts, " AND "), nil
 }
 
-// minPrefix is the length from which the last word of a search also matches the start of a longer one.
-const minPrefix = 3
+// minPrefix is the length from which a word can stand for the start of longer ones.
+const minPrefix = 4

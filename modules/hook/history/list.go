@@ -172,7 +172,11 @@ func (x *index) list(f Filter, before int64) ([]Summary, error) {
 		return []Summary{}, nil
 	}
 	where, args := `seq >= ?1 AND seq < ?2`, []any{sequenceAt(f.Since), before, f.Limit + 1}
-	if match := f.match(); match != "" {
+	match, err := x.match(f)
+	if err != nil {
+		return nil, err
+	}
+	if match != "" {
 		where = `seq IN (SELECT rowid FROM words(?4) WHERE rowid >= ?1 AND rowid < ?2 ORDER BY rowid DESC LIMIT ?3)`
 		args = append(args, match)
 	}

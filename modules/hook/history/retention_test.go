@@ -128,7 +128,7 @@ func TestUsageSaysWhatExpiresWhen(t *testing.T) {
 	for _, e := range usage.Expiring {
 		perDay = append(perDay, e.Builds)
 	}
-	equal(t, "expiring", perDay, []int{1, 2, 0, 0, 0, 0, 1})
+	equal(t, "expiring", perDay, []int{1, 2, 0, 0, 0, 0, 1, 1})
 	equal(t, "first day", usage.Expiring[0].Date, "2030-03-14")
 	equal(t, "builds and pinned", []int{usage.Builds, usage.Pinned}, []int{6, 1})
 	equal(t, "pinned bytes", usage.PinnedBytes, last.LogBytes+must(os.Stat(s.file(last.ID+recordExt)))(t).Size())

@@ -180,7 +180,7 @@ func (s *Stats) readRankings(x *index, project string) (err error) {
 		c := &s.Commands[i]
 		c.Recent, err = collect(x, column[time.Duration], `
 			SELECT duration_ns FROM words(?) JOIN builds ON seq = words.rowid
-			WHERE verdict != ? ORDER BY words.rowid DESC LIMIT ?`, Filter{Key: c.Key}.match(), trim.Interrupted, recentRuns)
+			WHERE verdict != ? ORDER BY words.rowid DESC LIMIT ?`, Filter{Key: c.Key}.tags(), trim.Interrupted, recentRuns)
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ type Usage struct {
 	Pinned        int   `json:"pinned"`
 	PinnedBytes   int64 `json:"pinned_bytes"`
 	RetentionDays int   `json:"retention_days"`
-	// Expiring has seven days, from today. Today's includes what is overdue.
+	// Expiring has today, which includes what is overdue, and the next seven days.
 	Expiring []Expiry `json:"expiring"`
 	// Largest lists the ten builds with the largest logs, of those that are 100 KB or more.
 	Largest []Summary `json:"largest"`
@@ -30,7 +30,7 @@ func (s *Store) Usage() (*Usage, error) {
 		pinned bool
 	}
 	var groups []group
-	u := &Usage{MaxBytes: s.maxStore(), RetentionDays: s.cfg.RetentionDays, Expiring: make([]Expiry, 7)}
+	u := &Usage{MaxBytes: s.maxStore(), RetentionDays: s.cfg.RetentionDays, Expiring: make([]Expiry, 1+7)}
 	err := s.query(func(x *index) (err error) {
 		groups, err = collect(x, func(g *group) []any { return []any{&g.Date, &g.pinned, &g.Builds, &g.Bytes} },
 			`SELECT day, pinned, sum(builds), sum(disk_bytes) FROM days GROUP BY day, pinned`)

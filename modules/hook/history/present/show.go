@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	// MaxShow is the most bytes that Show returns, which is well inside what Claude Code passes on uncut.
-	MaxShow = 20_000
+	// maxShow is the most bytes that Show returns, which is well inside what Claude Code passes on uncut.
+	maxShow = 20_000
 	// bodyRoom leaves room for the lines that say what was left out.
-	bodyRoom = MaxShow - 2_000
+	bodyRoom = maxShow - 2_000
 	// An overview holds the whole of a log up to shortLog bytes, and otherwise its last tailLines.
 	shortLog  = 12_000
 	tailLines = 30
@@ -50,7 +50,7 @@ type view struct {
 	log   *history.Log
 }
 
-// Show returns a part of a build as plain, masked text of at most MaxShow bytes. What does not fit is
+// Show returns a part of a build as plain, masked text of at most maxShow bytes. What does not fit is
 // counted, with the command that shows it.
 func Show(store *history.Store, id string, r Request) (string, error) {
 	if r.Skip < 0 || r.Context < 0 {
@@ -74,7 +74,7 @@ func Show(store *history.Store, id string, r Request) (string, error) {
 			v.overview(store.LogPath(id))
 		}
 	}
-	return clip(v.String(), MaxShow), errors.Join(err, log.Err())
+	return clip(v.String(), maxShow), errors.Join(err, log.Err())
 }
 
 // clip returns at most limit bytes of text, which is made of whole lines.

@@ -29,7 +29,7 @@ func shower(t *testing.T, output string) func(Request) string {
 		if err != nil {
 			return "error: " + err.Error()
 		}
-		if len(text) > MaxShow {
+		if len(text) > maxShow {
 			t.Errorf("%+v gives %d bytes", r, len(text))
 		}
 		return strings.ReplaceAll(text, b.ID, "ID")
