@@ -85,7 +85,6 @@ func loadBuild(r *http.Request, src source) (view.Build, error) {
 	if err != nil {
 		return view.Build{}, err
 	}
-	b.Shown = trim.Mask(b.Shown) // short output reaches the agent as it is
 	p := view.Build{Build: b}
 	if !b.Pinned {
 		p.Expires = src.store.Expires(b.Started)

@@ -123,7 +123,7 @@ func TestEveryViewIsStrictMaskedAndEscaped(t *testing.T) {
 	secret := "ghp_" + strings.Repeat("a1B2", 9)
 	markup := `<img src=x onerror="alert(1)">`
 	output := "start\nexport API_TOKEN\\=" + secret + "\ncart.c:1:2: error: " + markup + " " + secret + "\n"
-	id := s.record(history.Build{Command: "make " + markup, Dir: "/home/" + markup, Shown: output}, output, 2)
+	id := s.record(history.Build{Command: "make " + markup, Dir: "/home/" + markup}, output, 2)
 	check(t, s.store.Pin(id, true))
 	for _, path := range views(id) {
 		r := s.get(path).lacks(secret)

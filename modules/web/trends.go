@@ -13,7 +13,8 @@ const (
 
 func loadTrends(r *http.Request, src source) (view.Trends, error) {
 	q := queryOf(r)
-	p := view.Trends{Project: q.values.Get("project"), Span: q.number("days", defaultTrendDays, 1, maxTrendDays)}
+	p := view.Trends{Project: q.values.Get("project"), Kept: src.cfg.RetentionDays}
+	p.Span = q.number("days", min(defaultTrendDays, p.Kept), 1, maxTrendDays)
 	if q.err != nil {
 		return p, q.err
 	}

@@ -63,7 +63,7 @@ func (p Build) tests() string {
 }
 
 func (p Build) shownNote() string {
-	if p.Shown == "" {
+	if p.Shown == "" || p.Passthrough {
 		return ""
 	}
 	return count(utf8.RuneCountInString(p.Shown), "character") + " for " + size(p.Report.Counts.Bytes) + " of output"

@@ -1707,7 +1707,7 @@ func (p Build) shown() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if p.Passthrough {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 122, "<p class=\"remark\">The output went on unchanged, to a pipe, a file or a terminal.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 122, "<p class=\"remark\">The output went on unchanged, to a pipe, a file or a terminal. What buildtrim added:</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1736,7 +1736,7 @@ func (p Build) shown() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = none("buildtrim added nothing of its own.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = none("Nothing.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -18,12 +18,15 @@ type Trends struct {
 	Projects []string `json:"-"`
 	// Span is how many days the charts cover.
 	Span int `json:"-"`
+	// Kept is for how many days builds are kept.
+	Kept int `json:"-"`
 }
 
 func (p Trends) head() head { return head{title: "Trends", section: "/trends", stale: staleAtRest} }
 
+// spans offers no more days than are kept, since a chart would show the others as days without builds.
 func (p Trends) spans() []int {
-	spans := []int{7, 14, 30, 90, p.Span}
+	spans := []int{min(7, p.Kept), min(30, p.Kept), min(90, p.Kept), p.Span}
 	slices.Sort(spans)
 	return slices.Compact(spans)
 }
@@ -53,6 +56,10 @@ func (p Trends) savingsChart() chart.Chart {
 		c.Columns = append(c.Columns, dayColumn(d.Date, d.Savings.Baseline, d.Savings.Shown, d.Savings.ReadBack))
 	}
 	return c
+}
+
+func (p Trends) longestMean() int64 {
+	return peak(p.Commands, func(c history.CommandStat) int64 { return int64(c.Mean) })
 }
 
 func durationChart(command history.CommandStat) chart.Chart {
