@@ -215,6 +215,8 @@ func TestCommentsAndFunctions(t *testing.T) {
 		"a # c", "# c", "a | b # c", "a && # c\nb", "(a) # c", "(\na # c\n)", "(a\n# c\n)", "a & # c", "time a # c", "x=$(a # c\n)",
 		"if a; then b # c\nfi", "if a; then b\n# c\nelse d; fi", "if a\n# c\nthen b; fi", "for i in 1; do # c\na; done",
 		"case x in # c\nx) a;; esac", "case x in x) a;; # c\nesac", "cat <<E # c\nE", "a ${(f)b} # c", "f() # c\n{ a; }",
+		"a && time b | d # c", "cat <<E && a # c\nE", "cat <<E\nE\na # c", "if a; then b; fi >f # c", "a \\\n b # c\n\n", "a;# c",
+		"for i in 1 # c\ndo a; done", "while a # c\ndo b; done", "time (a) # c", "a 2>&1 | # c\nb", "export A=1 # c", "a # c\r\n",
 	} {
 		if got := mustSplit(t, text).Comments; !reflect.DeepEqual(got, []string{" c"}) {
 			t.Errorf("%q: Comments = %q", text, got)
