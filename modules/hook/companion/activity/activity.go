@@ -10,6 +10,7 @@ import (
 	"github.com/buildtrim/buildtrim/modules/hook/claude"
 	"github.com/buildtrim/buildtrim/modules/hook/companion"
 	"github.com/buildtrim/buildtrim/modules/hook/companion/archive"
+	"github.com/buildtrim/buildtrim/modules/hook/companion/guard"
 	"github.com/buildtrim/buildtrim/modules/hook/history"
 	"github.com/buildtrim/buildtrim/modules/hook/transcript"
 )
@@ -59,6 +60,7 @@ type Conversation struct {
 	Context     int            `json:"context"`
 	PeakContext int            `json:"peak_context"`
 	Compactions []Compaction   `json:"compactions"`
+	Blocks      []guard.Block  `json:"blocks"`
 	Archives    []archive.File `json:"archives"`
 	// Unreadable counts the transcript's torn lines.
 	Unreadable int `json:"unreadable"`
@@ -160,6 +162,7 @@ func Read(env companion.Env, id string) (*Conversation, error) {
 		return nil, err
 	}
 	// What other companions keep is an extra: the page stands without it.
+	c.Blocks, _ = guard.Blocks(env.Root, id)
 	if folder, err := archive.FolderOf(env, history.Project(c.Dir)); err == nil {
 		c.Archives, _ = folder.List()
 		c.Archives = slices.DeleteFunc(c.Archives, func(f archive.File) bool { return f.Session != id })

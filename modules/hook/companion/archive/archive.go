@@ -4,6 +4,7 @@ package archive
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"net/url"
@@ -57,7 +58,14 @@ func Project(event *claude.Event) string {
 	return history.Project(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), event.Cwd))
 }
 
-// pendingFile holds, during a compaction, what the agent is to be told after it.
+// pending is what the agent is to be told after a compaction. It is worked out along with the export, since
+// going through a long conversation's builds takes more time than any other event may.
+type pending struct {
+	Message, Failing string
+	// Builds is the lastBuilds for which Failing holds.
+	Builds string
+}
+
 func pendingFile(env companion.Env, event *claude.Event) string {
 	return env.Root.Join("compacting", url.PathEscape(event.SessionID+"+"+event.AgentID))
 }
@@ -81,11 +89,18 @@ func beforeCompaction(env companion.Env, event *claude.Event) (claude.Reply, err
 		"{session_id}", file.Session,
 		"{timestamp}", file.Saved.Format(time.RFC3339),
 	).Replace(settings.Template)
-	return claude.Reply{}, atomicfile.Write(pendingFile(env, event), []byte(message), 0o600)
+	data, err := json.Marshal(pending{Message: message, Builds: lastBuilds(env, event.SessionID), Failing: failingBuilds(env, event.SessionID)})
+	return claude.Reply{}, errors.Join(err, atomicfile.Write(pendingFile(env, event), data, 0o600))
 }
 
 func afterCompaction(env companion.Env, event *claude.Event) claude.Reply {
-	message, _ := os.ReadFile(pendingFile(env, event)) // there is none if nothing was saved
-	_ = os.Remove(pendingFile(env, event))
-	return claude.Reply{Context: strings.TrimSpace(string(message) + "\n" + failingBuilds(env, event.SessionID))}
+	var p pending
+	if data, err := os.ReadFile(pendingFile(env, event)); err == nil { // there is none if nothing was saved
+		_ = json.Unmarshal(data, &p)
+		_ = os.Remove(pendingFile(env, event))
+	}
+	if p.Builds != lastBuilds(env, event.SessionID) {
+		p.Failing = failingBuilds(env, event.SessionID)
+	}
+	return claude.Reply{Context: strings.TrimSpace(p.Message + "\n" + p.Failing)}
 }

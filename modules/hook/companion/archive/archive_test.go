@@ -204,6 +204,40 @@ func TestStillFailing(t *testing.T) {
 	}
 }
 
+func TestFailingBuildsAreToldAfterCompaction(t *testing.T) {
+	env, dir := newEnv(t), t.TempDir()
+	t.Setenv("TMPDIR", t.TempDir())
+	run := func(session, command string, exit int) {
+		b := &history.Build{Argv: []string{command}, Command: command, Key: command, Dir: dir, Session: session}
+		recording, err := history.Open(env.Root, env.Config).Begin(b)
+		check(t, err)
+		b.Report = trim.New(trim.Options{}).Finish(trim.Exit{Code: exit})
+		check(t, recording.Finish(b))
+	}
+	run("s", "long-ago", 1)
+	run("s", "mended", 1)
+	run("s", "mended", 0)
+	run("other", "elsewhere", 1)
+	for range 2 * recentBuilds {
+		run("s", "often", 1)
+	}
+	for _, want := range []string{"often long-ago", "long-ago"} {
+		handle(t, env, claude.Event{Name: claude.PreCompact, SessionID: "s", Cwd: dir, Trigger: "auto", TranscriptPath: recorded})
+		if want == "long-ago" {
+			run("s", "often", 0) // while the client compacts
+		}
+		var got []string
+		for line := range strings.Lines(handle(t, env, claude.Event{Name: claude.SessionStart, SessionID: "s", Source: "compact"}).Context) {
+			if strings.HasPrefix(line, "- ") {
+				got = append(got, strings.Fields(line)[1])
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("told of %q, want %q", got, want)
+		}
+	}
+}
+
 func TestHandoverNote(t *testing.T) {
 	for reply, want := range map[string]string{
 		"# Handover note\n\n## Goal\nx\n":                "## Goal\nx",

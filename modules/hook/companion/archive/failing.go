@@ -11,16 +11,15 @@ import (
 )
 
 const (
-	// buildsRead is how far back in a conversation's builds failures are looked for.
-	buildsRead = 50
+	// A conversation's recentBuilds are read from their files, which is quick. The index gives olderBuilds.
+	recentBuilds, olderBuilds = 20, 1000
 	// buildsNamed is the most failing builds that are named.
 	buildsNamed = 8
 )
 
 // failingBuilds describes the conversation's builds that still fail, or returns "" if none does.
 func failingBuilds(env companion.Env, session string) string {
-	recent, _ := history.Open(env.Root, env.Config).Recent(session, buildsRead) // what could be read is worth telling
-	failing := stillFailing(recent)
+	failing := stillFailing(buildsOf(history.Open(env.Root, env.Config), session))
 	if len(failing) == 0 {
 		return ""
 	}
@@ -39,12 +38,51 @@ func failingBuilds(env companion.Env, session string) string {
 	return strings.Join(lines, "\n")
 }
 
+// buildsOf returns a conversation's builds, newest first, and of the older ones only each command's last
+// finished run. Errors are passed over, since what could be read is still worth telling.
+func buildsOf(store *history.Store, session string) []*history.Build {
+	builds, _ := store.Recent(session, recentBuilds)
+	if len(builds) < recentBuilds {
+		return builds
+	}
+	page, _ := store.List(history.Filter{Session: session, Limit: recentBuilds + olderBuilds})
+	seen := map[[2]string]bool{}
+	for _, row := range page.Builds {
+		command := [2]string{row.Dir, row.Command}
+		if seen[command] || !finished(row.Verdict) {
+			continue
+		}
+		seen[command] = true
+		if slices.ContainsFunc(builds, func(b *history.Build) bool { return b.ID == row.ID }) {
+			continue
+		}
+		if b, err := store.Get(row.ID); err == nil {
+			builds = append(builds, b)
+		}
+	}
+	return builds
+}
+
+func finished(verdict trim.Verdict) bool {
+	return verdict != trim.Running && verdict != trim.Interrupted
+}
+
+// lastBuilds is a stamp that changes when one of the conversation's last builds starts or ends.
+func lastBuilds(env companion.Env, session string) string {
+	builds, _ := env.Builds(session, 3)
+	stamp := "builds"
+	for _, b := range builds {
+		stamp += fmt.Sprint(" ", b.ID, b.Running())
+	}
+	return stamp
+}
+
 // stillFailing picks from builds, newest first, the failures that no later build has put right: neither a
 // finished run of the same thing, nor others that saw each of its failing tests pass.
 func stillFailing(builds []*history.Build) []*history.Build {
 	var failing, later []*history.Build
 	for _, b := range builds {
-		if b.Report == nil || b.Report.Verdict == trim.Running || b.Report.Verdict == trim.Interrupted {
+		if !finished(b.Report.Verdict) {
 			continue
 		}
 		rerun := slices.ContainsFunc(later, func(l *history.Build) bool { return l.Key == b.Key })
