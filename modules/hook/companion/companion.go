@@ -6,7 +6,6 @@ import (
 
 	"github.com/buildtrim/buildtrim/modules/hook/claude"
 	"github.com/buildtrim/buildtrim/modules/hook/config"
-	"github.com/buildtrim/buildtrim/modules/hook/history"
 )
 
 // Companion is one extra.
@@ -45,9 +44,4 @@ type Env struct {
 // On reports whether the named companion is enabled.
 func (e Env) On(name string) bool {
 	return slices.ContainsFunc(e.Config.Companions, func(on string) bool { return sameName(on, name) })
-}
-
-// Builds returns a conversation's last n builds, newest first, without the cost of opening the index.
-func (e Env) Builds(session string, n int) ([]*history.Build, error) {
-	return history.Open(e.Root, e.Config).Recent(session, n)
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/buildtrim/buildtrim/modules/hook/claude"
 	"github.com/buildtrim/buildtrim/modules/hook/companion"
 	"github.com/buildtrim/buildtrim/modules/hook/companion/internal/rig"
+	"github.com/buildtrim/buildtrim/modules/hook/history"
+	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
 // fake subscribes to Stop, and to PreToolUse for Bash and Edit.
@@ -76,6 +78,42 @@ func TestState(t *testing.T) {
 			t.Errorf("%s: got %d, want %d", session, got, want)
 		}
 	}
+}
+
+func TestCursor(t *testing.T) {
+	env := rig.Env(t)
+	var cursor companion.Cursor
+	expect := func(want string) {
+		t.Helper()
+		builds, err := cursor.Next(env, rig.Session)
+		got := ""
+		for _, b := range builds {
+			got += b.Command
+		}
+		if got != want || err != nil {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+	}
+	run := func(commands string) {
+		for _, command := range commands {
+			rig.Build(t, env, rig.Session, string(command), 0, &trim.Report{Verdict: trim.Passed})
+		}
+	}
+	expect("")
+	run("a")
+	expect("a")
+	expect("")
+
+	background := &history.Build{Command: "&", Dir: t.TempDir(), Session: rig.Session}
+	recording, err := history.Open(env.Root, env.Config).Begin(background)
+	rig.Check(t, err)
+	run("bcde")
+	expect("bcde")
+	background.Report = &trim.Report{Verdict: trim.Passed}
+	rig.Check(t, recording.Finish(background))
+	run("f")
+	expect("&f")
+	expect("")
 }
 
 func TestBrief(t *testing.T) {

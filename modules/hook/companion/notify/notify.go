@@ -8,18 +8,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/buildtrim/buildtrim/modules/hook/claude"
 	"github.com/buildtrim/buildtrim/modules/hook/companion"
-	"github.com/buildtrim/buildtrim/modules/hook/history"
 )
 
 const (
 	name = "notify"
-	// lookBack is how many of the latest builds may have ended since the last event.
-	lookBack = 4
 	// stopFailure takes the place of Stop when a turn ends on an API error.
 	stopFailure = "StopFailure"
 )
@@ -29,8 +25,8 @@ type Companion struct{}
 
 // state is what it remembers of a conversation.
 type state struct {
-	TurnStarted time.Time `json:"turn_started,omitzero"`
-	Announced   time.Time `json:"announced,omitzero"` // builds that ended by then need no notification
+	TurnStarted time.Time        `json:"turn_started,omitzero"`
+	Cursor      companion.Cursor `json:"cursor"`
 }
 
 // About describes it.
@@ -76,14 +72,19 @@ func due(env companion.Env, event *claude.Event) ([]string, error) {
 	long := time.Duration(env.Config.Notify.AfterSeconds) * time.Second
 	before := companion.Load[state](env, name, event.SessionID)
 	s := before
+	builds, err := s.Cursor.Next(env, event.SessionID)
 	if event.Name == claude.UserPromptSubmit {
+		if s.TurnStarted.IsZero() {
+			builds = nil // they ended before notify was on
+		}
 		s.TurnStarted = time.Now()
-		s.Announced = cmp.Or(s.Announced, s.TurnStarted)
 	}
-
-	// A build in the background has no event of its own, so every event looks.
-	builds, err := env.Builds(event.SessionID, lookBack)
-	messages := s.endedBuilds(builds, long)
+	var messages []string
+	for _, b := range builds {
+		if b.Duration() > long {
+			messages = append(messages, b.Report.Headline())
+		}
+	}
 	if event.Name == claude.Stop && !env.SentBack || event.Name == stopFailure {
 		messages = append(messages, s.endTurn(event, long)...)
 	}
@@ -91,17 +92,6 @@ func due(env companion.Env, event *claude.Event) ([]string, error) {
 		err = errors.Join(err, companion.Save(env, name, event.SessionID, s))
 	}
 	return messages, err
-}
-
-func (s *state) endedBuilds(builds []*history.Build, long time.Duration) (messages []string) {
-	slices.SortFunc(builds, func(a, b *history.Build) int { return a.Ended.Compare(b.Ended) })
-	for _, b := range builds {
-		if b.Ended.After(s.Announced) && b.Duration() > long {
-			messages = append(messages, b.Report.Headline())
-			s.Announced = b.Ended
-		}
-	}
-	return messages
 }
 
 func (s *state) endTurn(event *claude.Event, long time.Duration) []string {

@@ -1,72 +1,98 @@
 package nudge
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/buildtrim/buildtrim/modules/hook/companion"
 	"github.com/buildtrim/buildtrim/modules/hook/history"
 	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
-// broken returns the builds whose last run failed in this turn on something that the agent brought about.
-// builds is the conversation's, newest first.
-func (s state) broken(builds []*history.Build) []*history.Build {
-	var broken []*history.Build
-	seen := map[string]bool{}
-	for i, b := range builds {
-		if b.Report.Verdict == trim.Interrupted || seen[b.Key] {
+// maxTracks is how many different builds of a conversation are followed.
+const maxTracks = 16
+
+// track follows the runs of one build, to tell the failures that the agent caused from those that it found.
+type track struct {
+	Key     string `json:"key"`
+	ID      string `json:"id"` // of the last run
+	Command string `json:"command"`
+	Name    string `json:"name"` // such as "go test"
+	Dir     string `json:"dir"`
+	// Failing is what is wrong in the last run, and Inherited what was wrong before the agent's work in this turn.
+	Failing   []fault `json:"failing,omitempty"`
+	Inherited []fault `json:"inherited,omitempty"`
+}
+
+// fault identifies a problem. A test that fails with another message is the same fault.
+type fault struct {
+	Test        string `json:"test,omitempty"`
+	Fingerprint string `json:"fingerprint,omitempty"`
+}
+
+// broken reports whether the build fails on something that came about in this turn.
+func (t track) broken() bool {
+	return slices.ContainsFunc(t.Failing, func(f fault) bool { return !slices.Contains(t.Inherited, f) })
+}
+
+// within reports whether b ran all that t does: the same action in the same place, narrowed by nothing more.
+func (t track) within(b *history.Build) bool {
+	words := append(strings.Fields(t.Command), "./...", "-v", "-q")
+	return b.Report.Command == t.Name && b.Dir == t.Dir &&
+		!slices.ContainsFunc(strings.Fields(b.Command), func(word string) bool { return !slices.Contains(words, word) })
+}
+
+// follow takes in a build that has ended.
+func (s *state) follow(b *history.Build) {
+	if b.Report.Verdict != trim.Passed && b.Report.Verdict != trim.Failed {
+		return
+	}
+	for i, t := range s.Tracks { // another build can show a fault fixed
+		covered := b.Report.Verdict == trim.Passed && t.within(b)
+		s.Tracks[i].Failing = slices.DeleteFunc(slices.Clone(t.Failing), func(f fault) bool {
+			return covered || b.Report.SawPass(trim.Problem{Test: f.Test})
+		})
+	}
+	failing, old := faults(b)
+	next := track{Key: b.Key, ID: b.ID, Command: companion.Brief(b.Command), Name: b.Report.Command, Dir: b.Dir, Failing: failing}
+	i := slices.IndexFunc(s.Tracks, func(t track) bool { return t.Key == b.Key })
+	switch {
+	case b.Report.Verdict == trim.Passed:
+	case i >= 0:
+		next.Inherited = s.Tracks[i].Inherited
+	case !s.FirstEdit.IsZero() && s.FirstEdit.Before(b.Started):
+		next.Inherited = old
+	default: // a first run with no edit before it shows what the agent found
+		next.Inherited = failing
+	}
+	if i >= 0 {
+		s.Tracks = slices.Delete(s.Tracks, i, i+1)
+	}
+	s.Tracks = append(s.Tracks[max(0, len(s.Tracks)+1-maxTracks):], next)
+}
+
+// faults returns what is wrong with the code in a build, and the part of it that the run before had too.
+// A failure with no explanation is one empty fault.
+func faults(b *history.Build) (all, old []fault) {
+	problems := b.Report.Problems
+	if b.Report.Verdict != trim.Failed {
+		return nil, nil
+	}
+	if len(problems) == 0 {
+		problems = []trim.Problem{{Old: cmp.Or(b.Change, &history.Change{}).Streak > 1}}
+	}
+	for _, p := range problems {
+		if p.Kind == trim.KindEnvironment || p.Flaky {
 			continue
 		}
-		seen[b.Key] = true
-		if b.Report.Verdict == trim.Failed && b.Started.After(s.TurnStarted) && s.caused(builds[i:], builds[:i]) {
-			broken = append(broken, b)
+		f := fault{Test: p.Test}
+		if p.Test == "" {
+			f.Fingerprint = p.Fingerprint
+		}
+		if all = append(all, f); p.Old {
+			old = append(old, f)
 		}
 	}
-	return broken
-}
-
-// caused reports whether the failure of runs[0] is the agent's doing and was not seen fixed by a later build.
-func (s state) caused(runs, later []*history.Build) bool {
-	inherited, failedBefore := s.baseline(runs)
-	problems := runs[0].Report.Problems
-	if len(problems) == 0 {
-		return !failedBefore
-	}
-	return slices.ContainsFunc(problems, func(p trim.Problem) bool {
-		return p.Kind != trim.KindEnvironment && !p.Flaky &&
-			!slices.ContainsFunc(inherited, func(old trim.Problem) bool { return same(old, p) }) &&
-			!slices.ContainsFunc(later, func(b *history.Build) bool { return b.Report.SawPass(p) })
-	})
-}
-
-// baseline returns what was wrong with the build of runs[0] before the agent's work in this turn, and
-// whether it failed then.
-func (s state) baseline(runs []*history.Build) (inherited []trim.Problem, failed bool) {
-	first := runs[0]
-	for _, b := range runs {
-		switch {
-		case b.Key != first.Key:
-		case b.Report.Verdict == trim.Passed:
-			return nil, false
-		case b.Report.Verdict != trim.Failed:
-		case b.Started.Before(s.TurnStarted):
-			return b.Report.Problems, true
-		default:
-			first = b
-		}
-	}
-	// The first run in this conversation failed. Unless an edit came before it, the agent found it so.
-	if s.FirstEdit.IsZero() || first.Started.Before(s.FirstEdit) {
-		return first.Report.Problems, true
-	}
-	for _, p := range first.Report.Problems {
-		if p.Old {
-			inherited = append(inherited, p)
-		}
-	}
-	return inherited, first.Change != nil && first.Change.Streak > 1
-}
-
-// same takes a test that fails with another message for the same problem.
-func same(a, b trim.Problem) bool {
-	return a.Fingerprint == b.Fingerprint || a.Test != "" && a.Test == b.Test
+	return all, old
 }

@@ -10,24 +10,19 @@ import (
 	"github.com/buildtrim/buildtrim/modules/hook/claude"
 	"github.com/buildtrim/buildtrim/modules/hook/companion"
 	"github.com/buildtrim/buildtrim/modules/hook/history"
-	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
-const (
-	name = "nudge"
-	// callBuilds and turnBuilds are how far back it looks after a command and at the end of a turn.
-	callBuilds, turnBuilds = 4, 16
-)
+const name = "nudge"
 
 // Companion is nudge.
 type Companion struct{}
 
 // state is what it remembers of a conversation.
 type state struct {
-	TurnStarted time.Time `json:"turn_started,omitzero"`
-	FirstEdit   time.Time `json:"first_edit,omitzero"` // in this turn
-	SentBack    bool      `json:"sent_back"`           // at the last Stop
-	Remarked    time.Time `json:"remarked,omitzero"`   // the end of the last build that was called a repeat
+	Cursor    companion.Cursor `json:"cursor"`
+	Tracks    []track          `json:"tracks,omitempty"`    // the latest last
+	FirstEdit time.Time        `json:"first_edit,omitzero"` // in this turn
+	SentBack  bool             `json:"sent_back"`           // at the last Stop
 }
 
 // About describes it.
@@ -46,52 +41,60 @@ func (Companion) About() companion.About {
 
 // Handle follows the conversation and replies when there is something to say.
 func (Companion) Handle(env companion.Env, event *claude.Event) (reply claude.Reply, err error) {
-	before := companion.Load[state](env, name, event.SessionID)
-	s := before
-	var builds []*history.Build
+	s := companion.Load[state](env, name, event.SessionID)
+	before := s
+	var ended []*history.Build
+	if event.ToolName == "" || event.ToolName == "Bash" {
+		ended, err = s.Cursor.Next(env, event.SessionID)
+	}
+	for _, b := range ended {
+		s.follow(b)
+	}
 	switch {
 	case event.Name == claude.UserPromptSubmit:
-		s = state{TurnStarted: time.Now(), Remarked: s.Remarked}
+		s.FirstEdit, s.SentBack = time.Time{}, false
+		for i := range s.Tracks {
+			s.Tracks[i].Inherited = s.Tracks[i].Failing
+		}
 	case event.Name == claude.Stop:
 		if !s.SentBack && !event.StopHookActive {
-			builds, err = env.Builds(event.SessionID, turnBuilds)
-			reply.Continue = s.unfinished(builds, event.LastAssistantMessage)
+			reply.Continue = s.unfinished(event.LastAssistantMessage)
 		}
 		s.SentBack = reply.Continue != ""
 	case event.ToolName == "Bash":
-		builds, err = env.Builds(event.SessionID, callBuilds)
-		reply.Context = s.repeated(builds, env.Config.Nudge.Repeats)
+		reply.Context = repeated(ended, env.Config.Nudge.Repeats)
 	case s.FirstEdit.IsZero():
 		s.FirstEdit = time.Now()
 	}
-	if s != before {
-		if err := companion.Save(env, name, event.SessionID, s); err != nil {
-			return claude.Reply{}, err // what it cannot remember saying, it might say for ever
-		}
+	if event.Name != claude.UserPromptSubmit && s.Cursor == before.Cursor && s.FirstEdit.Equal(before.FirstEdit) && s.SentBack == before.SentBack {
+		return reply, err
+	}
+	if err := companion.Save(env, name, event.SessionID, s); err != nil {
+		return claude.Reply{}, err // what it cannot remember saying, it might say for ever
 	}
 	return reply, err
 }
 
-// repeated remarks, once, on the newest build that has failed the same way too often.
-func (s *state) repeated(builds []*history.Build, repeats int) string {
-	for i, b := range builds {
-		rerun := slices.ContainsFunc(builds[:i], func(later *history.Build) bool { return later.Key == b.Key })
-		if rerun || b.Report.Verdict != trim.Failed || b.Change == nil || b.Change.Streak < repeats || !b.Ended.After(s.Remarked) {
-			continue
+// repeated remarks on the last of the builds that has failed the same way too often and not run since.
+func repeated(builds []*history.Build, repeats int) string {
+	for i, b := range slices.Backward(builds) {
+		rerun := slices.ContainsFunc(builds[i+1:], func(later *history.Build) bool { return later.Key == b.Key })
+		if !rerun && b.Change != nil && b.Change.Streak >= repeats {
+			return fmt.Sprintf("buildtrim nudge: `%s` has failed the same way %d times running. Before you run it again, "+
+				"reread the error (buildtrim show %s), check what you assume about its cause, and try another approach.",
+				companion.Brief(b.Command), b.Change.Streak, b.ID)
 		}
-		s.Remarked = b.Ended
-		return fmt.Sprintf("buildtrim nudge: `%s` has failed the same way %d times running. Before you run it again, "+
-			"reread the error (buildtrim show %s), check what you assume about its cause, and try another approach.",
-			companion.Brief(b.Command), b.Change.Streak, b.ID)
 	}
 	return ""
 }
 
 // unfinished gives the reason to send a turn back, or "".
-func (s state) unfinished(builds []*history.Build, lastMessage string) string {
+func (s *state) unfinished(lastMessage string) string {
 	var failing []string
-	for _, b := range s.broken(builds) {
-		failing = append(failing, fmt.Sprintf("`%s` (buildtrim show %s)", companion.Brief(b.Command), b.ID))
+	for _, t := range s.Tracks {
+		if t.broken() {
+			failing = append(failing, fmt.Sprintf("`%s` (buildtrim show %s)", t.Command, t.ID))
+		}
 	}
 	switch {
 	case len(failing) > 0:

@@ -115,6 +115,33 @@ func TestConversations(t *testing.T) {
 	}
 }
 
+func TestAnotherBuildShowsATestFixed(t *testing.T) {
+	const ok = "ok  \tshop/cart\t0.01s\n"
+	for _, c := range []struct {
+		command, output string
+		fixed           bool
+	}{
+		{"go test ./...", ok, true},
+		{"go test ./cart", ok, true},
+		{"go test -v -run T ./cart", "=== RUN   TestTotal\n--- PASS: TestTotal (0.00s)\nPASS\n" + ok, true},
+		{"go test ./sync", "ok  \tshop/sync\t0.01s\n", false},
+		{"go vet ./...", "", false},
+	} {
+		env := rig.Env(t)
+		run := func(command, output string, exit int) {
+			trimmer := trim.New(trim.Options{Argv: strings.Fields(command)})
+			_, _ = trimmer.Write([]byte(output))
+			rig.Build(t, env, rig.Session, command, 0, trimmer.Finish(trim.Exit{Code: exit}))
+		}
+		play(t, env, "prompt edit")
+		run("go test -run Total ./cart", "--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: got 41\nFAIL\nFAIL\tshop/cart\t0.01s\n", 1)
+		run(c.command, c.output, 0)
+		if _, said := play(t, env, "stop"); (said == "") != c.fixed {
+			t.Errorf("after %s it said %q", c.command, said)
+		}
+	}
+}
+
 func TestWhatItSays(t *testing.T) {
 	for script, want := range map[string][]string{
 		"a a a":                   {"buildtrim", "`make test`", "3 times", "buildtrim show "},

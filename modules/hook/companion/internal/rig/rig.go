@@ -2,6 +2,7 @@
 package rig
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -38,7 +39,7 @@ func Build(tb testing.TB, env companion.Env, session, command string, took time.
 	b := &history.Build{Command: command, Key: command, Dir: os.Getenv("HOME"), Session: session, Started: time.Now().Add(-took)}
 	recording, err := store.Begin(b)
 	Check(tb, err)
-	report.Command, report.Exit.Duration = command, took
+	report.Command, report.Exit.Duration = cmp.Or(report.Command, command), took
 	b.Report = report
 	store.Compare(b)
 	Check(tb, recording.Finish(b))
