@@ -62,7 +62,7 @@ var binary = sync.OnceValues(func() (string, error) {
 	})
 })
 
-// Compile makes a program that lasts as long as the test process, and returns its path.
+// Compile makes a file or folder that lasts as long as the test process, and returns its path.
 func Compile(name string, compiler func(out string) *exec.Cmd) (string, error) {
 	if scratch == "" {
 		return "", errors.New("TestMain must call harness.Main")
