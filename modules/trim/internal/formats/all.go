@@ -1,6 +1,6 @@
 // Package formats reads the output of the toolchains other than Apple's, one format to a file.
 //
-// The files detail.go, frames.go, snippet.go, tape.go and text.go hold what the formats have in common.
+// The files detail.go, frames.go, sample.go, snippet.go, tape.go and text.go hold what the formats have in common.
 package formats
 
 import "github.com/buildtrim/buildtrim/modules/trim/format"
@@ -11,7 +11,7 @@ func All() []format.Format {
 	return []format.Format{
 		&goTest{}, &goBuild{}, &cargo{shared: s}, &rustTest{shared: s},
 		&pytest{shared: s}, &unittest{shared: s}, &python{shared: s}, &mypy{}, ruff{}, &coverage{},
-		tsc{}, &vitest{shared: s}, &jest{shared: s}, &nodeTest{shared: s}, &tap{shared: s}, &node{shared: s}, &eslint{}, vite{}, npm{},
+		tsc{}, &vitest{shared: s}, &jest{shared: s}, &nodeTest{shared: s}, &tap{shared: s}, &node{shared: s}, &bun{}, &eslint{}, vite{}, npm{},
 		&maven{shared: s}, &gradle{shared: s}, &javac{shared: s}, &dotnet{}, dotnetTest{},
 		&ctest{shared: s}, &gtest{shared: s}, &sanitizer{shared: s}, &cmake{}, ninja{}, gnuMake{},
 	}

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
@@ -92,23 +93,22 @@ func (c *cargo) diagnostic(log format.Log, text string) {
 	})
 }
 
-// causedBy adds the reason to the last error. For a build script that is all it printed, of which the end matters.
+// causedBy adds the reason to the last error. For a build script that is all it printed.
 func (c *cargo) causedBy(log format.Log) {
 	p := c.last
-	kept := len(p.Context)
+	d := &detail{log: log, problem: p, body: p.Context}
+	p.Context = slices.Clone(p.Context)
 	log.Hold(func(line format.Line) bool {
 		text := line.Text
 		switch {
 		case text != "" && (line.Indent() == 0 || isCargoStatus(text)):
 			return false
-		case text == "", format.HasPrefix(text, "cargo:", "--- std", "note: run with `RUST_BACKTRACE") && !strings.Contains(text, "error"):
+		case text == "", isRustFiller(line), format.HasPrefix(text, "cargo:", "--- std", "at /rustc/") && !strings.Contains(text, "error"):
 		case p.Symptom && strings.HasPrefix(text, "process didn't exit successfully"):
 			c.died(log, p, text)
 		default:
-			if len(p.Context) >= kept+mostBodyLines {
-				p.Context = append(p.Context[:kept+1], p.Context[kept+2:]...)
-			}
-			p.Context, p.Last = append(p.Context, text), log.LineNumber()
+			d.keep(text)
+			d.update()
 		}
 		return true
 	})
@@ -124,5 +124,5 @@ func (c *cargo) died(log format.Log, p *format.Problem, text string) {
 	}
 	p.Kind, p.Symptom, p.Test = format.Crash, false, c.running
 	log.Context(p, "process didn't exit successfully "+how)
-	log.Context(p, lastOutput(log, 0, 3)...)
+	log.Context(p, log.Output(log.LineNumber()-mostCauseLines, 3)...)
 }

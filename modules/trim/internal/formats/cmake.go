@@ -24,7 +24,7 @@ func (c *cmake) Read(log format.Log, line format.Line) bool {
 	if !strings.HasPrefix(text, "CMake ") {
 		c.configuring = c.configuring || log.Command().Tool == "cmake" || strings.Contains(text, "compiler identification")
 		// What a status line says is missing may be why a later step fails.
-		return text[0] == '[' || c.configuring && !format.Contains(text, "NOT find", "No package", "was not found", "rror")
+		return text[0] == '[' || c.configuring && !format.Contains(text, "NOT find", "No package", "was not found", "rror:", "ERROR")
 	}
 	d := begin(log, format.Problem{Kind: kindOf(!strings.HasPrefix(text, "CMake Error"))})
 	_, location, _ := strings.Cut(text, " at ")

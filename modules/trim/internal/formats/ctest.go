@@ -50,6 +50,7 @@ func (c *ctest) Read(log format.Log, line format.Line) bool {
 	case strings.Contains(text, "% tests passed"):
 		c.explain(log)
 		log.NumberedLines(false)
+		log.Summary(text, numberAfter(text, "out of"))
 	case strings.HasPrefix(text, "The following tests "):
 		log.Hold(func(line format.Line) bool { return line.Indent() > 0 })
 	case strings.HasPrefix(text, "Errors while"):
@@ -92,10 +93,11 @@ func (c *ctest) result(log format.Log, text string) bool {
 func (c *ctest) explain(log format.Log) {
 	if p := c.failed; p != nil {
 		if p.Symptom = c.explained > c.known && p.Message == "Failed"; c.explained == c.known {
+			d := detail{log: log, problem: p}
 			if c.running != "" && c.running != p.Test {
-				log.Context(p, "while running "+c.running)
+				d.keep("while running " + c.running)
 			}
-			log.Context(p, lastOutput(log, c.since, 2*mostPrinted)...)
+			d.print(outputSince(log, c.since)...)
 		}
 	}
 	c.failed, c.running, c.since, c.known = nil, "", log.LineNumber(), c.explained

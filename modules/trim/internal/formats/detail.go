@@ -13,7 +13,6 @@ const (
 	mostFrames     = 4
 	mostCauseLines = 10
 	framesPerCause = 2
-	mostPrinted    = 5
 	// diffContext is how many unchanged lines are kept on each side of a change.
 	diffContext = 2
 	// longestBlock is the most lines that are held for one failure.
@@ -27,12 +26,14 @@ type detail struct {
 	problem *format.Problem
 
 	body    []string // the rest of the message
+	rest    sample   // of a message too long to keep
 	margin  int      // the indentation of the message
 	source  string   // the line of code that failed
 	frames  []frame  // the project's frames, innermost first
 	causes  []string // underlying errors, each with its frames
-	printed []string // the last of what the test printed
+	printed sample   // what the test printed
 
+	sourceNext  bool // the line of code follows
 	sawFrame    bool // of any kind, so the message is over
 	causeFrames int  // frames under the latest cause
 
@@ -86,9 +87,12 @@ func (d *detail) keep(lines ...string) {
 	for _, line := range lines {
 		if len(d.body) < mostBodyLines {
 			d.body = append(d.body, line)
-		} else if len(d.body) == mostBodyLines {
+			continue
+		}
+		if len(d.body) == mostBodyLines {
 			d.body = append(d.body, "...")
 		}
+		d.rest.add(line)
 	}
 }
 
@@ -148,24 +152,30 @@ func (d *detail) demote() {
 	for _, f := range d.frames[:min(len(d.frames), framesPerCause)] {
 		d.causes = append(d.causes, "  "+f.String())
 	}
-	d.problem.Message, d.body, d.source, d.frames, d.inDiff = "", nil, "", nil, false
+	d.restart()
+	d.source, d.frames = "", nil
+}
+
+// restart forgets the message, for a better one to follow.
+func (d *detail) restart() {
+	d.problem.Message, d.body, d.rest, d.inDiff = "", nil, nil, false
 }
 
 // print takes lines that the test printed.
 func (d *detail) print(lines ...string) {
 	for _, text := range lines {
-		if text != "" && !isRoutine(text) {
-			d.printed = appendLast(d.printed, mostPrinted, text)
-			d.update()
+		if text != "" {
+			d.printed.add(text)
 		}
 	}
+	d.update()
 }
 
 // update writes the parts into the problem.
 func (d *detail) update() {
 	p := d.problem
 	p.Last = d.log.LineNumber()
-	p.Context = append(p.Context[:0], d.body...)
+	p.Context = d.rest.appendTo(append(p.Context[:0], d.body...))
 	if d.source != "" {
 		p.Context = append(p.Context, "> "+d.source)
 	}
@@ -179,7 +189,7 @@ func (d *detail) update() {
 			p.Context = append(p.Context, f.String())
 		}
 	}
-	p.Context = append(append(p.Context, d.causes...), d.printed...)
+	p.Context = d.printed.appendTo(append(p.Context, d.causes...))
 }
 
 // hold is Log.Hold with a limit, for blocks whose end is a line that a killed tool never prints.
@@ -203,10 +213,4 @@ func holdIndented(log format.Log, p *format.Problem, heading format.Line) {
 		log.Context(p, line.Raw[min(margin, line.Indent()):])
 		return true
 	})
-}
-
-// lastOutput returns the most telling of the last unrecognised lines after line number since. What a program
-// printed just before it died says more than the errors that it logged and survived.
-func lastOutput(log format.Log, since, most int) []string {
-	return log.Output(max(since, log.LineNumber()-4*most), most)
 }

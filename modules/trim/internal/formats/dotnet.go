@@ -54,7 +54,10 @@ func (d *dotnet) diagnostic(log format.Log, text string) bool {
 		message = before
 	}
 	if d.described = true; !d.repeating {
-		addAt(log, kindOf(severity == "warning"), place, strings.TrimPrefix(message, ": "))
+		p := addAt(log, kindOf(severity == "warning"), place, strings.TrimPrefix(message, ": "))
+		if strings.Contains(message, " exited with code ") { // a command of the project's, which has said why
+			(&detail{log: log, problem: p}).print(lastWords(log, 0)...)
+		}
 	}
 	return true
 }

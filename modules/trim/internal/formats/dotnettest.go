@@ -31,6 +31,7 @@ func (dotnetTest) Read(log format.Log, line format.Line) bool {
 	switch {
 	case strings.HasSuffix(word, "!") && strings.Contains(rest, "Total:"):
 		log.Totals(numberAfter(rest, "Total:"), numberAfter(rest, "Failed:"), numberAfter(rest, "Skipped:"))
+		log.Summary(squeeze(text), numberAfter(rest, "Total:"))
 	case word == "Passed" && timed:
 		log.End(test, format.Pass, 0)
 	case word == "Skipped" && timed:

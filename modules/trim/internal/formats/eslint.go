@@ -8,15 +8,15 @@ import (
 
 // eslint reads ESLint's default output: a file's name, then a row for each finding.
 type eslint struct {
-	// warnings are the first few, which are the cause when --max-warnings fails the run.
+	// warnings are the first few under each rule. They are the cause when --max-warnings fails the run.
 	warnings []string
-	active   bool
+	byRule   map[string]int
 }
 
 func (*eslint) Spec() format.Spec {
 	return format.Spec{
 		Name:     "eslint",
-		Prefixes: []string{"ESLint found too many warnings", "/"},
+		Prefixes: []string{"ESLint found too many warnings"},
 		Needles:  []string{"  error  ", "  warning  ", " problems (", " problem ("},
 		Tools:    []string{"eslint"},
 	}
@@ -27,8 +27,6 @@ func (e *eslint) Read(log format.Log, line format.Line) bool {
 	case strings.HasPrefix(text, "ESLint found"):
 		log.Add(format.Problem{Message: text, Context: e.warnings})
 		return true
-	case text[0] == '/': // the heading of the next file
-		return e.active && line.Indent() == 0 && log.Before(1).Text == "" && !strings.ContainsAny(text, ": ")
 	case strings.HasPrefix(text, "✖ "):
 		log.Hold(func(line format.Line) bool { return strings.Contains(line.Text, "potentially fixable") })
 		return true
@@ -39,13 +37,14 @@ func (e *eslint) Read(log format.Log, line format.Line) bool {
 		return false
 	}
 	p.First--
-	e.active = true
+	log.Claim(1)
 	log.Hold(func(line format.Line) bool { return e.row(log, file, line.Text) != nil })
 	return true
 }
 
 // row reads "3:7  error  'max' is constant  no-const-assign".
 func (e *eslint) row(log format.Log, file, text string) *format.Problem {
+	const perRule = 5
 	place := format.Place{File: file}
 	var numbered, ok bool
 	place.Line, text, numbered = format.CutNumber(text)
@@ -55,10 +54,15 @@ func (e *eslint) row(log format.Log, file, text string) *format.Problem {
 		return nil
 	}
 	message = strings.TrimLeft(message, " ")
-	if words, rule, ok := cutLast(message, "  "); ok {
+	words, rule, _ := cutLast(message, "  ")
+	if rule != "" {
 		message = strings.TrimRight(words, " ") + " (" + rule + ")"
 	}
-	if severity == "warning" && len(e.warnings) < mostCauseLines {
+	if severity == "warning" && len(e.warnings) < 2*mostBodyLines && e.byRule[rule] < perRule {
+		if e.byRule == nil {
+			e.byRule = map[string]int{}
+		}
+		e.byRule[rule]++
 		e.warnings = append(e.warnings, placeString(place)+": "+message)
 	}
 	return addAt(log, kindOf(severity == "warning"), place, message)

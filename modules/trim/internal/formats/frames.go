@@ -109,6 +109,7 @@ func (d *detail) script(line format.Line) {
 		return
 	}
 	switch {
+	case d.problem.Message == "" && d.scriptHeading(line):
 	case format.HasPrefix(text, "[cause]: ", "Caused by: ", "Cause:", "cause: "):
 		d.cause(text)
 	case !d.sawFrame:
@@ -120,6 +121,27 @@ func (d *detail) script(line format.Line) {
 	default:
 		d.text(line)
 	}
+}
+
+// scriptHeading takes the place, the source and the mark that Node prints before an error's message.
+func (d *detail) scriptHeading(line format.Line) bool {
+	if d.sourceNext {
+		if d.sourceNext = false; len(d.frames) > 0 {
+			d.code(line.Text)
+		}
+		return true
+	}
+	if place, ok := scriptHeadingPlace(line.Text); ok {
+		d.frame(frame{Place: place})
+		d.sourceNext, d.sawFrame = true, false
+		return true
+	}
+	return isMarks(line.Text)
+}
+
+func scriptHeadingPlace(text string) (format.Place, bool) {
+	place, ok := wholePlace(text)
+	return place, ok && place.Column == 0 && format.HasPrefix(text, "/", "file://", "node:", "[")
 }
 
 // cutGutter reads a line of a code frame: "> 12 | code", "12| code" or "   | ^".

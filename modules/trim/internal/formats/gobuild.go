@@ -28,7 +28,7 @@ func (g *goBuild) Read(log format.Log, line format.Line) bool {
 		return false
 	case strings.HasPrefix(text, "# "):
 		name, _, _ := strings.Cut(text[len("# "):], " [")
-		if strings.Contains(name, " ") || !strings.Contains(name, "/") && log.Command().Tool != "go" {
+		if strings.ContainsAny(name, " :") || strings.HasPrefix(name, "/") || !strings.Contains(name, "/") && log.Command().Tool != "go" {
 			return false
 		}
 		g.heading = log.LineNumber()

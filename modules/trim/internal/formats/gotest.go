@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
@@ -155,7 +154,7 @@ func (g *goTest) failed(name string, indent int) {
 	}
 	f := &goFailure{detail: begin(g.log, format.Problem{Kind: format.Test, Test: name, Selector: top, Message: "failed", Symptom: true})}
 	if name == g.current {
-		f.print(lastOutput(g.log, g.since, 3)...)
+		f.print(outputSince(g.log, g.since)...)
 	}
 	for number, text := range g.tape.of(name) {
 		f.problem.First = min(f.problem.First, number)
@@ -185,6 +184,7 @@ func (g *goTest) endPackage(text string) bool {
 		g.log.NoTests()
 	default:
 		g.log.RanTests()
+		g.log.Acquit(g.packageStart)
 		if g.crash != nil {
 			g.crash.Withdrawn = true
 		}
@@ -209,8 +209,7 @@ func (g *goTest) packageFailed(text string, running []string) {
 		since = g.since
 		g.blame(d, running[len(running)-1])
 	}
-	d.keep(lastOutput(g.log, since, mostPrinted)...)
-	d.update()
+	d.print(lastWords(g.log, since)...)
 }
 
 // blame gives a crash to the test that was running, with the last of its messages.
@@ -223,71 +222,4 @@ func (g *goTest) blame(d *detail, test string) {
 	for _, text := range g.tape.of(test) {
 		d.print(text)
 	}
-}
-
-// goFailure chooses what to show of a failing test's messages.
-type goFailure struct {
-	*detail
-	// leads says that the latest message is the problem's own, so that the lines that continue it are kept whole.
-	leads, sure bool
-	skips       bool
-}
-
-func (f *goFailure) take(line format.Line) {
-	if !isGoMessage(line.Text) || line.Indent() > 0 && f.margin > 0 && line.Indent() >= f.margin && f.problem.Line > 0 {
-		f.continued(line)
-		return
-	}
-	place, text, _ := format.CutPlace(line.Text)
-	failure := soundsLikeFailure(line.Text)
-	f.skips, f.leads, f.inDiff, f.margin = false, false, startsDiff(text), 0
-	switch p := f.problem; {
-	case f.sure && failure:
-		f.keep(line.Text)
-	case f.sure, isRecord(text) && p.Line > 0 && !isRecord(p.Message):
-		f.skips = true
-		f.print(line.Text)
-	default: // until one sounds like a failure, the latest is the best guess
-		if p.Line > 0 {
-			f.print(placeString(format.Place{File: p.File, Line: p.Line}) + ": " + p.Message)
-		}
-		p.At(place)
-		p.Message, f.body, f.sure, f.leads = text, nil, failure, true
-		p.Symptom = strings.HasPrefix(text, "race detected during")
-	}
-	f.update()
-}
-
-// continued takes a further line of a message. Testify's has labelled fields.
-func (f *goFailure) continued(line format.Line) {
-	label, value, _ := strings.Cut(line.Text, ":")
-	switch {
-	case line.Text == "", f.skips, label == "Test":
-		return
-	case label == "Error Trace":
-		if place, ok := wholePlace(strings.TrimSpace(value)); ok && f.leads {
-			f.problem.At(place)
-		}
-		return
-	case label == "Error" && strings.HasPrefix(line.Raw[line.Indent()-1:], "\t"):
-		line = plainLine(line.Raw[:line.Indent()] + strings.Repeat(" ", len("Error:      \t")) + strings.TrimSpace(value))
-	}
-	if f.problem.Symptom && f.problem.Line == 0 {
-		f.problem.Message, f.problem.Symptom, f.sure = "", false, true
-	}
-	if f.margin == 0 {
-		f.margin = line.Indent()
-	}
-	if place, ok := wholePlace(line.Text); ok && !slices.ContainsFunc(f.frames, frame{Place: place}.sameLine) { // more of the trace
-		f.cause(frame{Place: place}.String())
-		return
-	}
-	f.text(line)
-}
-
-// soundsLikeFailure guesses whether "file.go:12: text" came from t.Error and not from t.Log.
-func soundsLikeFailure(message string) bool {
-	_, text, _ := strings.Cut(message, ": ")
-	return text == "" || !isRecord(text) && format.Contains(strings.ToLower(text),
-		"want", "expect", "got ", "got:", "mismatch", "differ", "!=", "should", "not equal", "error", "fail", "missing", "invalid", "timed out", "wrong")
 }

@@ -43,11 +43,11 @@ func (g *gradle) Read(log format.Log, line format.Line) bool {
 		return false
 	case strings.HasPrefix(text, "> Task "):
 		if strings.HasSuffix(text, " FAILED") {
-			g.failedOutput = lastOutput(log, g.taskStart, mostPrinted)
+			g.failedOutput = outputSince(log, g.taskStart)
 		}
 		g.taskStart = log.LineNumber()
 	case strings.HasPrefix(text, "FAILURE: Build"):
-		g.failedOutput = append(g.failedOutput, lastOutput(log, g.taskStart, mostPrinted)...)
+		g.failedOutput = append(g.failedOutput, outputSince(log, g.taskStart)...)
 		log.Failed()
 	case strings.HasPrefix(text, "* "):
 		return g.section(log, text)
@@ -166,7 +166,9 @@ func (g *gradle) wentWrong(log format.Log) func(format.Line) {
 		d.text(line)
 		switch {
 		case format.Contains(text, "Compilation failed", "Compilation error.", "There were failing tests") && g.explained > 0:
-			d.problem.Symptom = !g.terse || !strings.Contains(text, "tests")
+			if d.problem.Symptom = true; g.terse {
+				log.Remark(strings.TrimPrefix(text, "> "))
+			}
 		case strings.Contains(text, "finished with non-zero exit value"):
 			d.print(g.failedOutput...)
 		}

@@ -18,9 +18,9 @@ type gtest struct {
 func (*gtest) Spec() format.Spec {
 	return format.Spec{
 		Name:     "gtest",
-		Prefixes: []string{"[ RUN      ] ", "[       OK ] ", "[  FAILED  ] ", "[  SKIPPED ] ", "[==========] "},
+		Prefixes: []string{"[ RUN      ] ", "[       OK ] ", "[  FAILED  ] ", "[  SKIPPED ] ", "[==========] ", "[  PASSED  ] "},
 		Needles:  []string{": Failure", ": ERROR: this mock object"},
-		Chatter:  []string{"[----------]", "[  PASSED  ]", "[ DISABLED ]", "Running main() from", "Note: Google Test filter"},
+		Chatter:  []string{"[----------]", "[ DISABLED ]", "Running main() from", "Note: Google Test filter"},
 		Rerun:    func(tests []string) string { return quote("--gtest_filter=" + strings.Join(tests, ":")) },
 	}
 }
@@ -38,6 +38,8 @@ func (g *gtest) Read(log format.Log, line format.Line) bool {
 		if !g.underCTest {
 			log.Start(rest)
 		}
+	case label == "[  PASSED  ":
+		log.Summary(text, numberAfter(rest, ""))
 	case label == "[==========":
 		if strings.HasPrefix(rest, "0 tests from") {
 			log.NoTests()
@@ -60,8 +62,11 @@ func (g *gtest) end(log format.Log, label, test string, took time.Duration) {
 		outcome = format.Fail
 		if g.failure != nil {
 			g.failure.print(parameter)
-			g.failure.print(lastOutput(log, g.since, 3)...)
+			g.failure.print(outputSince(log, g.since)...)
 		}
+	}
+	if crash := g.crash; outcome == format.Pass && crash != nil && crash.Test == test { // a sanitizer's complaint that was not fatal
+		crash.Test = ""
 	}
 	if g.running = ""; !g.underCTest {
 		log.End(test, outcome, took)

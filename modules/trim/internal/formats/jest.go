@@ -11,7 +11,8 @@ type jest struct {
 	*shared
 	// file is the test file that failed last, and printed what it logged.
 	file    string
-	printed []string
+	printed sample
+	active  bool
 	// repeating says that Jest is printing its failures for the second time.
 	repeating bool
 }
@@ -20,7 +21,7 @@ func (*jest) Spec() format.Spec {
 	return format.Spec{
 		Name:     "jest",
 		Prefixes: []string{"PASS ", "FAIL ", "● ", "console.", "Summary of all failing tests", "Tests: ", "No tests found"},
-		Chatter:  []string{"✓ ", "✕ ", "○ ", "✎ ", "Test Suites: ", "Snapshots: ", "Time: ", "Ran all test suites"},
+		Chatter:  []string{"✓ ", "✕ ", "○ ", "✎ ", "Test Suites: ", "Snapshots: ", "Time: ", "Ran all test suites", "› ", "Snapshot Summary"},
 		Tools:    []string{"jest"},
 		Rerun:    byTitle,
 	}
@@ -37,13 +38,14 @@ func (j *jest) Read(log format.Log, line format.Line) bool {
 	case strings.HasPrefix(text, "console."), text == "● Console":
 		return j.console(log, line)
 	case strings.HasPrefix(text, "● "):
-		if j.file == "" && !hasSuffix(text, "Error:", "Warning:") {
+		if !j.active && !hasSuffix(text, "Error:", "Warning:") {
 			return false
 		}
 		j.failure(log, line)
 	case strings.HasPrefix(text, "Tests: ") && strings.HasSuffix(text, " total"):
 		count := func(label string) int { return format.NumberBefore(text, label) }
 		log.Totals(count(" total"), count(" failed"), count(" skipped")+count(" todo"))
+		log.Summary(squeeze(text), count(" total"))
 		if count(" passed")+count(" failed") == 0 {
 			log.NoTests()
 		}
@@ -66,6 +68,7 @@ func (j *jest) startFile(log format.Log, text string) bool {
 	if !hasSuffix(file, ".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts") {
 		return false
 	}
+	j.active = true
 	if j.file = file; text[0] == 'P' {
 		j.file, j.printed = "", nil
 	}
@@ -81,17 +84,19 @@ func (j *jest) console(log format.Log, heading format.Line) bool {
 	if heading.Indent() == 0 || strings.HasPrefix(heading.Text, "console.") && strings.ContainsAny(heading.Text, "( ") {
 		return false
 	}
-	wanted := log.Command().WantsOutput
+	if log.Command().WantsOutput && heading.Text != "● Console" { // a run of one file, where the agent's own prints are
+		return false
+	}
 	log.Hold(func(line format.Line) bool {
 		text := line.Text
 		if text != "" && line.Indent() <= heading.Indent() {
 			return false
 		}
-		if text == "" || j.file == "" && heading.Text == "● Console" && !wanted || format.HasPrefix(text, "at ", "console.") {
+		if text == "" || j.file == "" && heading.Text == "● Console" || format.HasPrefix(text, "at ", "console.") {
 			return true
 		}
 		if _, _, isCode := cutGutter(text); !isCode {
-			j.printed = appendLast(j.printed, mostPrinted, text)
+			j.printed.add(text)
 		}
 		return true
 	})
@@ -104,14 +109,14 @@ func (j *jest) failure(log format.Log, heading format.Line) {
 	switch {
 	case j.repeating:
 		p.Withdrawn = true
-	case j.file == "":
-		p.Message, p.Kind = title, kindOf(strings.HasSuffix(title, "Warning:"))
+	case j.file == "", strings.HasPrefix(title, "process.exit called"):
+		p.File, p.Message, p.Kind = "", title, kindOf(strings.HasSuffix(title, "Warning:"))
 	case title != "Test suite failed to run" && !strings.HasPrefix(title, "Cannot log after"):
 		p.Kind, p.Test, p.Selector = format.Test, title, strings.ReplaceAll(title, " › ", " ")
 	}
 	d := begin(log, p)
-	d.print(j.printed...)
-	if j.printed = nil; p.Test == "" && j.file != "" {
+	d.printed = j.printed
+	if j.printed = nil; p.Test == "" && p.File != "" {
 		d.print(title + ": " + j.file)
 	}
 	advice := false

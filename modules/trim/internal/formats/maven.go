@@ -56,14 +56,16 @@ func (m *maven) totals(log format.Log, text string) {
 	tests, skipped := numberAfter(text, "Tests run:"), numberAfter(text, "Skipped:")
 	failed := numberAfter(text, "Failures:") + numberAfter(text, "Errors:")
 	if strings.Contains(text, "Time elapsed") { // of one class
-		m.class = ""
+		if m.class = ""; failed == 0 {
+			log.Acquit(m.since)
+		}
 		return
 	}
 	log.Totals(tests, failed, skipped)
 	if tests == 0 {
 		log.NoTests()
 	} else if failed == 0 {
-		log.Remark(text)
+		log.Summary(text, tests)
 	}
 }
 
@@ -135,10 +137,10 @@ func (m *maven) verdict(log format.Log, text string) {
 	hold(log, longestBlock, func(line format.Line) bool {
 		labelled := format.HasPrefix(line.Text, "[ERROR]", "[FATAL]")
 		_, rest, _ := strings.Cut(line.Text, "]")
-		next := plainLine(rest)
+		next := plainLine(strings.TrimPrefix(rest, " "))
 		if strings.HasPrefix(next.Text, "The forked VM terminated") && p.Kind != format.Crash {
 			p.Kind, p.Symptom, p.Test, p.Message, d.body = format.Crash, false, lastNames(m.class, 1), next.Text, nil
-			d.print(log.Output(m.since, mostPrinted)...)
+			d.print(outputSince(log, m.since)...)
 		} else if labelled && !isMavenAdvice(next.Text) && (len(d.body) < 3 || p.Kind != format.Crash) {
 			d.text(next)
 		}

@@ -31,7 +31,6 @@ func (n *node) Read(log format.Log, line format.Line) bool {
 	if d == nil {
 		return false
 	}
-	d.problem.First -= 2
 	hold(log, 10*mostBodyLines, d.uncaughtLine)
 	return true
 }
@@ -41,15 +40,14 @@ func (s *shared) uncaught(log format.Log, heading, source, mark format.Line) *de
 	if mark.Text == "" || !isMarks(mark.Text) {
 		return nil
 	}
-	place, ok := wholePlace(heading.Raw)
-	if !ok || place.Column > 0 || !format.HasPrefix(heading.Raw, "/", "file://", "node:", "[") {
+	if _, ok := scriptHeadingPlace(heading.Raw); !ok {
 		return nil
 	}
 	d := s.addCrash(log, "")
-	if d.frame(frame{Place: place}); len(d.frames) > 0 {
-		d.code(source.Text)
-	}
-	d.sawFrame = false
+	d.scriptHeading(heading)
+	d.scriptHeading(source)
+	d.problem.First -= 2
+	log.Claim(2)
 	return d
 }
 

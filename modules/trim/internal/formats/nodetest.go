@@ -12,6 +12,8 @@ type nodeTest struct {
 	*shared
 	active, closing bool
 	totals          nodeTotals
+	// since is the line of the latest result that was a failure or at the top level.
+	since int
 }
 
 func (*nodeTest) Spec() format.Spec {
@@ -45,6 +47,7 @@ func (n *nodeTest) Read(log format.Log, line format.Line) bool {
 		if !timed {
 			name = rest
 		}
+		n.since = log.LineNumber()
 		n.failure(log, line, name)
 	case !timed:
 		return false
@@ -52,6 +55,9 @@ func (n *nodeTest) Read(log format.Log, line format.Line) bool {
 		// A suite's line looks like a test's, so the counts are left to the summary.
 		if n.closing = n.closing && mark != "✔"; mark != "✔" {
 			log.Hold(func(next format.Line) bool { return isNodeError(next, line) })
+		} else if line.Indent() == 0 { // a file's output comes before any of its results
+			log.Acquit(n.since)
+			n.since = log.LineNumber()
 		}
 	}
 	return true
@@ -124,7 +130,9 @@ func (t *nodeTotals) read(log format.Log, text string) bool {
 		if log.Totals(t.tests, t.failed, t.skipped); t.tests == 0 {
 			log.NoTests()
 		}
-	case "suites", "pass":
+	case "pass":
+		log.Summary(text, n)
+	case "suites":
 	default:
 		return false
 	}

@@ -16,21 +16,24 @@ type pytest struct {
 	unnamed []*pytestFailure
 	// described says that this run printed its failures in full, so the short summary adds only their names.
 	described bool
+	// uncollected says that its errors are files that could not be loaded, and no test ran.
+	uncollected bool
 }
 
 func (*pytest) Spec() format.Spec {
 	return format.Spec{
 		Name: "pytest",
 		Prefixes: []string{
-			"=", "PASSED", "FAILED", "ERROR ", "SKIPPED", "XFAIL", "XPASS", "[gw", "ImportError while loading conftest", "no tests ran", "!!!!", "+++++",
+			"=", "PASSED", "FAILED", "ERROR ", "SKIPPED", "XFAIL", "XPASS", "[gw", "ImportError while loading conftest", "no tests ran", "!!!!",
 		},
 		Needles: []string{
-			".py::", " passed", " failed", " error in ", " errors in ", " deselected in ", " skipped in ",
+			".py::", "+ Timeout +", " passed", " failed", " error in ", " errors in ", " deselected in ", " skipped in ",
 			"[100%]", " [  ", " [ 1", " [ 2", " [ 3", " [ 4", " [ 5", " [ 6", " [ 7", " [ 8", " [ 9",
 		},
 		Chatter: []string{
 			"platform ", "rootdir: ", "configfile: ", "testpaths: ", "plugins: ", "cachedir: ", "collecting ", "collected ", "created: ",
 			"asyncio: ", "timeout: ", "timeout method: ", "timeout func_only: ", "scheduling tests via", "bringing up nodes", "-- Docs: ",
+			"_______________ coverage: ", "---------- coverage: ",
 		},
 		Tools: []string{"pytest"},
 		Rerun: eachAfter(""),
@@ -41,7 +44,7 @@ func (p *pytest) Read(log format.Log, line format.Line) bool {
 	text := line.Text
 	switch {
 	case line.Indent() > 0:
-		return false
+		return text == "[100%]"
 	case text[0] == '=':
 		title, ok := banner(text, "=")
 		return ok && p.section(log, title)
@@ -50,12 +53,13 @@ func (p *pytest) Read(log format.Log, line format.Line) bool {
 		p.conftest(log)
 	case text[0] == '!':
 		title, ok := banner(text, "!")
+		p.uncollected = strings.Contains(title, "during collection")
 		if ok {
 			log.Add(format.Problem{Message: title, Symptom: format.Contains(title, "during collection", "stopping after")})
 		}
 		return ok
-	case text[0] == '+':
-		return p.timeout(log, text)
+	case strings.Contains(text, "+ Timeout +"):
+		p.timeout(log, text)
 	default:
 		return p.progress(log, text)
 	}
@@ -121,6 +125,7 @@ func (p *pytest) section(log format.Log, title string) bool {
 		}
 		p.survived()
 		p.holdFailures(log)
+	case "tests coverage":
 	case "warnings summary":
 		holdSection(log, func(line format.Line) { pytestWarning(log, line) })
 	case "short test summary info":
@@ -163,7 +168,10 @@ func (p *pytest) totals(log format.Log, text string) bool {
 	count := func(label string) int { return format.NumberBefore(text, label) }
 	failed, skipped := count(" failed")+count(" error"), count(" skipped")
 	total := count(" passed") + count(" xfailed") + count(" xpassed") + failed + skipped
-	log.Totals(total, failed, skipped)
+	if count(" passed")+count(" failed") > 0 || !p.uncollected {
+		log.Totals(total, failed, skipped)
+	}
+	log.Summary(text, total)
 	if total == 0 {
 		log.NoTests()
 	}
@@ -219,11 +227,9 @@ func (p *pytest) conftest(log format.Log) {
 }
 
 // timeout reads the stacks that pytest-timeout prints before it kills the run.
-func (p *pytest) timeout(log format.Log, text string) bool {
-	if title, _ := banner(text, "+"); title != "Timeout" {
-		return false
-	}
-	t := traceback{detail: p.addCrash(log, "Timeout")}
+func (p *pytest) timeout(log format.Log, text string) {
+	p.progress(log, text) // the test's name comes first on the line
+	t := traceback{detail: p.addCrash(log, "Timeout"), frameIndent: -1}
 	p.traces = append(p.traces, t.problem) // its other method lets the run go on
 	main, done := false, false
 	hold(log, longestBlock, func(line format.Line) bool {
@@ -238,7 +244,6 @@ func (p *pytest) timeout(log format.Log, text string) bool {
 		}
 		return true
 	})
-	return true
 }
 
 // pytestWarning reads a line of the warnings summary, in which each stands under the tests that caused it.

@@ -24,7 +24,7 @@ func newPytestFailure(log format.Log, title string) *pytestFailure {
 	f := &pytestFailure{}
 	if file, ok := strings.CutPrefix(title, "ERROR collecting "); ok {
 		f.detail = begin(log, format.Problem{File: file})
-		f.printed = []string{title}
+		f.print(title)
 		return f
 	}
 	phase, name, inFixture := strings.Cut(title, " of ")
@@ -40,7 +40,7 @@ func newPytestFailure(log format.Log, title string) *pytestFailure {
 	}
 	f.detail = begin(log, format.Problem{Kind: format.Test, Test: f.name})
 	if inFixture {
-		f.printed = []string{phase}
+		f.print(phase)
 	}
 	return f
 }
@@ -58,7 +58,8 @@ func (f *pytestFailure) take(line format.Line) {
 	case f.native:
 		f.traceback.take(line)
 	case strings.HasSuffix(text, tracebackHeading) && !f.raised:
-		f.native, f.problem.Message, f.body = true, "", nil
+		f.native = true
+		f.restart()
 		f.traceback.take(line)
 	case line.Raw == "E" || strings.HasPrefix(line.Raw, "E "):
 		f.exception(plainLine(line.Raw[1:]))
@@ -78,7 +79,8 @@ func (f *pytestFailure) take(line format.Line) {
 
 func (f *pytestFailure) exception(line format.Line) {
 	if !f.raised {
-		f.raised, f.problem.Message, f.body, f.frameIndent = true, "", nil, -1
+		f.raised, f.frameIndent = true, -1
+		f.restart()
 	}
 	if !format.HasPrefix(line.Text, "Use -v to get", "Omitting ", "...Full output truncated", "Skipping ") {
 		f.traceback.take(line) // a SyntaxError has a frame of its own

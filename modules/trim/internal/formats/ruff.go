@@ -36,12 +36,13 @@ func (ruff) Read(log format.Log, line format.Line) bool {
 	p := addAt(log, format.Error, place, message)
 	if full {
 		p.First--
+		log.Claim(1)
 	}
 	// Of the source, only the line at fault is worth its room: there are often many findings.
 	log.Hold(func(line format.Line) bool {
 		number, rest, numbered := format.CutNumber(line.Text)
 		switch {
-		case format.HasPrefix(line.Text, "help: ", "= help: "), numbered && number == place.Line && strings.HasPrefix(rest, " |"):
+		case format.HasPrefix(line.Text, "help: ", "= help: "), numbered && number == place.Line && strings.HasPrefix(rest, " |") && len(p.Context) == 0:
 			log.Context(p, line.Text)
 		case line.Text == "" || line.Indent() == 0 && !numbered:
 			return false

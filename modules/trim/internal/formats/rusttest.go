@@ -25,7 +25,7 @@ func (*rustTest) Spec() format.Spec {
 			"test ", "running ", "---- ", "failures:", "thread '", "ok", "FAILED", "Error: ",
 			"PASS [", "FAIL [", "SKIP [", "SLOW [", "LEAK [", "TIMEOUT [", "ABORT [", "SIG", "TRY ", "FLAKY ", "Summary [", "Starting ",
 		},
-		Chatter: []string{"Nextest run ID", "──", "stdout ──", "stderr ──", "--- STD", "Cancelling due to", "note: run with `RUST_BACKTRACE"},
+		Chatter: []string{"Nextest run ID", "──", "stdout ──", "stderr ──", "--- STD", "Cancelling due to", "(test aborted with", "(test failed with", "note: run with `RUST_BACKTRACE"},
 		Rerun:   func(tests []string) string { return "-- " + eachAfter("")(tests) },
 	}
 }
@@ -65,6 +65,7 @@ func (r *rustTest) summary(log format.Log, text string) {
 	}
 	passed, failed, ignored := format.NumberBefore(text, " passed"), format.NumberBefore(text, " failed"), format.NumberBefore(text, " ignored")
 	log.Totals(passed+failed+ignored, failed, ignored)
+	log.Summary(text, passed)
 	if passed+failed+format.NumberBefore(text, " measured") == 0 {
 		log.NoTests()
 	}
@@ -132,7 +133,7 @@ func (r *rustTest) section(log format.Log, test string) {
 			d.rust(line)
 		case failing:
 			d.rust(line)
-		default:
+		case text != "stderr:":
 			d.print(text)
 		}
 		return true
@@ -185,7 +186,6 @@ func holdWhile(log format.Log, d *detail, prefix string) {
 func (d *detail) rust(line format.Line) {
 	text := line.Text
 	_, location, panicked := strings.Cut(text, " panicked at ")
-	_, afterNumber, numbered := format.CutNumber(text)
 	switch {
 	case panicked && d.problem.Message == "":
 		if message, place, old := cutLast(location, "', "); old { // before Rust 1.73
@@ -196,12 +196,18 @@ func (d *detail) rust(line format.Line) {
 		d.frame(frame{Place: place})
 	case strings.HasPrefix(text, "at ") && line.Indent() > 0:
 		place, _ := wholePlace(strings.TrimPrefix(text[len("at "):], "./"))
-		d.frame(frame{Place: place})
-	case numbered && strings.HasPrefix(afterNumber, ": ") && strings.Contains(text, "::") && line.Indent() > 0, isSnippetFiller(text),
-		format.HasPrefix(text, "note: run with `RUST_BACKTRACE", "note: Some details are omitted", "stack backtrace:", "0: rust_begin_unwind"):
-	default:
+		_, function, _ := strings.Cut(d.log.Before(1).Text, ": ")
+		d.frame(frame{Place: place, function: function, foreign: strings.HasSuffix(function, d.problem.Test+"::{{closure}}")}) // the harness's
+	case !isRustFiller(line):
 		d.text(line)
 	}
+}
+
+// isRustFiller tells the functions of a backtrace, and the advice that comes with every panic.
+func isRustFiller(line format.Line) bool {
+	_, rest, numbered := format.CutNumber(line.Text)
+	return numbered && line.Indent() > 0 && strings.HasPrefix(rest, ": ") && format.Contains(rest, "::", "rust_") || isSnippetFiller(line.Text) ||
+		format.HasPrefix(line.Text, "note: run with `RUST_BACKTRACE", "note: Some details are omitted", "note: To improve backtraces", "stack backtrace:")
 }
 
 // nextestLine reads "PASS [   0.004s] (3/90) crate module::test" and its kin.

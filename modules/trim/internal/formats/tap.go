@@ -14,6 +14,8 @@ type tap struct {
 	// comments are the latest "# " lines. Node passes on what tests print this way, crashes included.
 	comments [2]format.Line
 	crashing *detail
+	// since is the line of the latest result that was a failure or at the top level.
+	since    int
 	skipYAML func(format.Line) bool
 }
 
@@ -54,11 +56,7 @@ func (t *tap) comment(log format.Log, line format.Line) bool {
 	}
 	t.crashing = t.uncaught(log, t.comments[0], t.comments[1], line)
 	t.comments = [...]format.Line{t.comments[1], line}
-	if t.crashing != nil {
-		t.crashing.problem.First -= 2
-		return true
-	}
-	return t.totals.read(log, line.Text) || lateError(log, line.Text) || format.HasPrefix(line.Text, "at ", "Node.js v")
+	return t.crashing != nil || t.totals.read(log, line.Text) || lateError(log, line.Text) || format.HasPrefix(line.Text, "at ", "Node.js v")
 }
 
 func (t *tap) result(log format.Log, line format.Line) bool {
@@ -71,8 +69,13 @@ func (t *tap) result(log format.Log, line format.Line) bool {
 	name = strings.TrimPrefix(strings.TrimPrefix(name, " "), "- ")
 	excused := len(directive) >= len("TODO") && (strings.EqualFold(directive[:4], "TODO") || strings.EqualFold(directive[:4], "SKIP"))
 	if failed && !excused {
+		t.since = log.LineNumber()
 		t.failure(log, name)
 		return true
+	}
+	if line.Indent() == 0 { // Node prints a file's output before any of its results
+		log.Acquit(t.since)
+		t.since = log.LineNumber()
 	}
 	switch {
 	case t.fromNode: // its suites have results too, so the counts are left to its summary

@@ -67,19 +67,6 @@ func banner(text, mark string) (title string, ok bool) {
 	return strings.TrimSpace(title), ok
 }
 
-// isRoutine tells a log record of a low level.
-func isRoutine(text string) bool {
-	return format.Contains(head(text), "DEBUG", "INFO", "TRACE", "level=info", "level=debug")
-}
-
-// isRecord tells a log record of any level from a test's own words.
-func isRecord(text string) bool {
-	return isRoutine(text) || format.Contains(head(text), "WARN ", "WARN]", "WARNING ", "ERROR ", "ERROR]", "level=")
-}
-
-// head is the part of a log record that holds its level.
-func head(text string) string { return text[:min(len(text), 48)] }
-
 // cutParenPlace reads "file(line,column): rest", as Microsoft's compilers print it.
 func cutParenPlace(text string) (place format.Place, rest string, ok bool) {
 	location, rest, ok := strings.Cut(text, "): ")

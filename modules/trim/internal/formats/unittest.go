@@ -11,12 +11,14 @@ type unittest struct {
 	*shared
 	// ran is the count of the "Ran N tests" line, until the verdict follows it.
 	ran int
+	// printing is the test whose outcome will follow its output.
+	printing string
 }
 
 func (*unittest) Spec() format.Spec {
 	return format.Spec{
 		Name:     "unittest",
-		Prefixes: []string{"FAIL: ", "ERROR: ", "Ran ", "OK", "FAILED (", "NO TESTS RAN"},
+		Prefixes: []string{"FAIL: ", "ERROR: ", "Ran ", "OK", "FAILED (", "NO TESTS RAN", "ok"},
 		Needles:  []string{") ... "},
 		Chatter:  []string{unittestRule, unittestDoubleRule},
 		Tools:    []string{"unittest", "manage.py"},
@@ -44,7 +46,9 @@ func (u *unittest) Read(log format.Log, line format.Line) bool {
 		if u.ran = numberAfter(text, "Ran "); u.ran == 0 {
 			log.NoTests()
 		}
+		log.Summary(text, u.ran)
 		log.Abandon()
+		u.running, u.printing = "", ""
 		u.survived()
 	case format.HasPrefix(text, "OK", "FAILED (", "NO TESTS RAN"):
 		if !strings.HasPrefix(log.Before(2).Text, "Ran ") {
@@ -52,6 +56,10 @@ func (u *unittest) Read(log format.Log, line format.Line) bool {
 		}
 		failed := numberAfter(text, "(failures=") + numberAfter(text, "errors=")
 		log.Totals(u.ran, min(failed, u.ran), numberAfter(text, "skipped="))
+	case text == "ok" && u.printing != "":
+		log.End(u.printing, format.Pass, 0)
+		u.printing = ""
+		u.survived()
 	default:
 		return u.progress(log, text)
 	}
@@ -69,8 +77,11 @@ func (u *unittest) progress(log format.Log, text string) bool {
 		log.End(test, format.Pass, 0)
 	case strings.HasPrefix(outcome, "skipped"):
 		log.End(test, format.Skip, 0)
-	default:
-		return outcome == "FAIL" || outcome == "ERROR"
+	case outcome != "FAIL" && outcome != "ERROR":
+		log.Abandon() // the one before has failed
+		u.running, u.printing = test, test
+		log.Start(test)
+		return outcome == ""
 	}
 	return true
 }

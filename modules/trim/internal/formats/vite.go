@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
@@ -38,7 +39,7 @@ func (vite) Read(log format.Log, line format.Line) bool {
 			if number == d.problem.Line {
 				d.code(strings.TrimLeft(code, " ")[1:])
 			}
-		case !isMarks(text):
+		case !isMarks(text) && !strings.HasSuffix(d.problem.Message, text) && !slices.Contains(d.body, d.dedent(line)): // plug-ins repeat themselves
 			d.script(line)
 		}
 		return true

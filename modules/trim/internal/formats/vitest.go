@@ -53,6 +53,7 @@ func (v *vitest) Read(log format.Log, line format.Line) bool {
 	case strings.HasPrefix(text, "Tests  ") && strings.HasPrefix(log.Before(1).Text, "Test Files "):
 		count := func(label string) int { return format.NumberBefore(text, label) }
 		log.Totals(numberAfter(text, "("), count(" failed"), count(" skipped")+count(" todo"))
+		log.Summary(squeeze(text), count(" passed"))
 		if count(" passed")+count(" failed") == 0 {
 			log.NoTests()
 		}
