@@ -1,6 +1,7 @@
 // Package formats reads the output of the toolchains other than Apple's, one format to a file.
 //
-// The files detail.go, frames.go, sample.go, snippet.go, tape.go and text.go hold what the formats have in common.
+// The files detail.go, frames.go, sample.go, snippet.go, tape.go, text.go and warnings.go hold
+// what the formats have in common.
 package formats
 
 import "github.com/buildtrim/buildtrim/modules/trim/format"
@@ -27,6 +28,8 @@ type shared struct {
 	explained int
 	// underCTest says that CTest counts the tests.
 	underCTest bool
+	// jvmWarnings are those of javac and kotlinc, whether Maven relays them or not.
+	jvmWarnings warningList
 	// traces are the latest stack traces that no test runner has vouched for. Programs log them and go on.
 	traces []*format.Problem
 }

@@ -10,9 +10,9 @@ import (
 // cargo reads Cargo, rustc and Clippy.
 type cargo struct {
 	*shared
-	active  bool
-	last    *format.Problem
-	snippet snippet
+	active bool
+	// cause is the latest error, which "Caused by:" may follow.
+	cause *detail
 }
 
 func (*cargo) Spec() format.Spec {
@@ -48,12 +48,14 @@ func (c *cargo) Read(log format.Log, line format.Line) bool {
 	tool := log.Command().Tool
 	if line.Indent() > 0 {
 		status := isCargoStatus(text)
-		c.active = c.active || status
+		if c.active = c.active || status; status {
+			c.cause = nil
+		}
 		return status
 	}
 	c.active = c.active || tool == "cargo" || tool == "rustc" || strings.HasPrefix(text, "error[E")
 	switch {
-	case text == "Caused by:" && c.last != nil:
+	case text == "Caused by:" && c.active:
 		c.causedBy(log)
 	case format.HasPrefix(text, "error: ", "error[", "warning: ", "warning[") && c.active:
 		c.diagnostic(log, text)
@@ -73,13 +75,15 @@ func (c *cargo) diagnostic(log format.Log, text string) {
 		return
 	}
 	message = strings.TrimPrefix(message, "error: ")
-	c.last = log.Add(format.Problem{Kind: kindOf(isWarning), Message: message})
-	c.last.Symptom = format.HasPrefix(message, "could not compile", "could not document", "aborting due to", "test failed", "doctest failed",
+	p := log.Add(format.Problem{Kind: kindOf(isWarning), Message: message})
+	p.Symptom = format.HasPrefix(message, "could not compile", "could not document", "aborting due to", "test failed", "doctest failed",
 		"bench failed", "test run failed") || hasSuffix(message, "targets failed:", "target failed:")
-	c.snippet = snippet{log, c.last}
-	p, lines := c.last, 0
+	if !isWarning {
+		c.cause = &detail{log: log, problem: p}
+	}
+	source, lines := snippet{log, p}, 0
 	log.Hold(func(line format.Line) bool {
-		if c.snippet.take(line) {
+		if source.take(line) {
 			return true
 		}
 		// Cargo's own errors go on without indentation: "location searched: ...", "required by package ...".
@@ -95,17 +99,20 @@ func (c *cargo) diagnostic(log format.Log, text string) {
 
 // causedBy adds the reason to the last error. For a build script that is all it printed.
 func (c *cargo) causedBy(log format.Log) {
-	p := c.last
-	d := &detail{log: log, problem: p, body: p.Context}
-	p.Context = slices.Clone(p.Context)
+	d := c.cause
+	if d == nil {
+		d = begin(log, format.Problem{Symptom: true, Message: "Caused by:"})
+	} else if len(d.body) == 0 {
+		d.body = slices.Clone(d.problem.Context)
+	}
 	log.Hold(func(line format.Line) bool {
 		text := line.Text
 		switch {
 		case text != "" && (line.Indent() == 0 || isCargoStatus(text)):
 			return false
 		case text == "", isRustFiller(line), format.HasPrefix(text, "cargo:", "--- std", "at /rustc/") && !strings.Contains(text, "error"):
-		case p.Symptom && strings.HasPrefix(text, "process didn't exit successfully"):
-			c.died(log, p, text)
+		case d.problem.Symptom && strings.HasPrefix(text, "process didn't exit successfully"):
+			c.died(log, text)
 		default:
 			d.keep(text)
 			d.update()
@@ -114,15 +121,14 @@ func (c *cargo) causedBy(log format.Log) {
 	})
 }
 
-// died reads how a test binary ended that did not get to its summary.
-func (c *cargo) died(log format.Log, p *format.Problem, text string) {
+// died reads how a test binary, or the compiler, ended that did not get to its summary.
+func (c *cargo) died(log format.Log, text string) {
 	_, how, _ := cutLast(text, "` ")
-	if c.crash != nil {
+	switch {
+	case c.crash != nil:
 		log.Context(c.crash, how)
-		c.crash = nil
-		return
+	case strings.Contains(how, "signal") || !strings.Contains(text, "rustc"):
+		c.addCrash(log, "process didn't exit successfully "+how).print(lastWords(log, 0)...)
 	}
-	p.Kind, p.Symptom, p.Test = format.Crash, false, c.running
-	log.Context(p, "process didn't exit successfully "+how)
-	log.Context(p, log.Output(log.LineNumber()-mostCauseLines, 3)...)
+	c.crash = nil
 }

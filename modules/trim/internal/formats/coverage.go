@@ -64,7 +64,7 @@ func (c *coverage) row(log format.Log, text string) bool {
 			n, _, _ := format.CutNumber(strings.TrimSpace(cell))
 			percent = min(percent, n)
 		}
-	case !strings.Contains(text, "%") || strings.Contains(text, "coverage "):
+	case !strings.Contains(text, "%") || format.Contains(text, "coverage ", ": "):
 		return false
 	}
 	switch text = squeeze(text); {

@@ -71,7 +71,7 @@ func (c *ctest) result(log format.Log, text string) bool {
 		return false
 	}
 	status, seconds, _ := cutLast(strings.TrimSuffix(rest, " sec"), " ")
-	status = strings.Trim(status, ".* ")
+	status = strings.Trim(strings.TrimSuffix(strings.TrimSpace(status), "***Exception:"), ".* ")
 	outcome := format.Fail
 	switch {
 	case status == "Passed":
@@ -80,6 +80,9 @@ func (c *ctest) result(log format.Log, text string) bool {
 		outcome = format.Skip
 	}
 	log.End(test, outcome, format.Seconds(seconds))
+	if outcome == format.Pass && c.failed == nil {
+		c.survived()
+	}
 	if outcome != format.Fail || c.failed != nil {
 		c.explain(log)
 	}
@@ -92,7 +95,10 @@ func (c *ctest) result(log format.Log, text string) bool {
 // explain gives the latest failure its output, unless another format has made sense of that.
 func (c *ctest) explain(log format.Log) {
 	if p := c.failed; p != nil {
-		if p.Symptom = c.explained > c.known && p.Message == "Failed"; c.explained == c.known {
+		if c.crash != nil && c.crash.Test == "" { // after the last test of a program, as with leaks
+			c.crash.Test = p.Test
+		}
+		if p.Symptom = c.crash != nil || c.explained > c.known && p.Message == "Failed"; c.explained == c.known {
 			d := detail{log: log, problem: p}
 			if c.running != "" && c.running != p.Test {
 				d.keep("while running " + c.running)
@@ -100,5 +106,5 @@ func (c *ctest) explain(log format.Log) {
 			d.print(outputSince(log, c.since)...)
 		}
 	}
-	c.failed, c.running, c.since, c.known = nil, "", log.LineNumber(), c.explained
+	c.failed, c.crash, c.running, c.since, c.known = nil, nil, "", log.LineNumber(), c.explained
 }

@@ -40,6 +40,9 @@ func (d *dotnet) Read(log format.Log, line format.Line) bool {
 }
 
 func (d *dotnet) diagnostic(log format.Log, text string) bool {
+	if node, rest, ok := strings.Cut(text, ">"); ok && strings.Trim(node, "0123456789:") == "" { // "1>" in a parallel build
+		text = rest
+	}
 	place, rest, ok := cutParenPlace(text)
 	if !ok { // "Shop.csproj : error NU1101: ...", "CSC : error CS5001: ..."
 		if place.File, rest, ok = strings.Cut(text, " : "); !strings.Contains(place.File, ".") {

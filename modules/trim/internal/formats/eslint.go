@@ -7,11 +7,7 @@ import (
 )
 
 // eslint reads ESLint's default output: a file's name, then a row for each finding.
-type eslint struct {
-	// warnings are the first few under each rule. They are the cause when --max-warnings fails the run.
-	warnings []string
-	byRule   map[string]int
-}
+type eslint struct{ warnings warningList }
 
 func (*eslint) Spec() format.Spec {
 	return format.Spec{
@@ -25,7 +21,7 @@ func (*eslint) Spec() format.Spec {
 func (e *eslint) Read(log format.Log, line format.Line) bool {
 	switch text := line.Text; {
 	case strings.HasPrefix(text, "ESLint found"):
-		log.Add(format.Problem{Message: text, Context: e.warnings})
+		e.warnings.fail(log, text)
 		return true
 	case strings.HasPrefix(text, "✖ "):
 		log.Hold(func(line format.Line) bool { return strings.Contains(line.Text, "potentially fixable") })
@@ -44,7 +40,6 @@ func (e *eslint) Read(log format.Log, line format.Line) bool {
 
 // row reads "3:7  error  'max' is constant  no-const-assign".
 func (e *eslint) row(log format.Log, file, text string) *format.Problem {
-	const perRule = 5
 	place := format.Place{File: file}
 	var numbered, ok bool
 	place.Line, text, numbered = format.CutNumber(text)
@@ -54,16 +49,8 @@ func (e *eslint) row(log format.Log, file, text string) *format.Problem {
 		return nil
 	}
 	message = strings.TrimLeft(message, " ")
-	words, rule, _ := cutLast(message, "  ")
-	if rule != "" {
+	if words, rule, ok := cutLast(message, "  "); ok {
 		message = strings.TrimRight(words, " ") + " (" + rule + ")"
 	}
-	if severity == "warning" && len(e.warnings) < 2*mostBodyLines && e.byRule[rule] < perRule {
-		if e.byRule == nil {
-			e.byRule = map[string]int{}
-		}
-		e.byRule[rule]++
-		e.warnings = append(e.warnings, placeString(place)+": "+message)
-	}
-	return addAt(log, kindOf(severity == "warning"), place, message)
+	return e.warnings.add(log, severity == "warning", place, message)
 }

@@ -141,7 +141,7 @@ func (d *detail) scriptHeading(line format.Line) bool {
 
 func scriptHeadingPlace(text string) (format.Place, bool) {
 	place, ok := wholePlace(text)
-	return place, ok && place.Column == 0 && format.HasPrefix(text, "/", "file://", "node:", "[")
+	return place, ok && place.Column == 0 && format.HasPrefix(text, "/", "file://", "node:", "[", "<", "undefined:", "evalmachine.")
 }
 
 // cutGutter reads a line of a code frame: "> 12 | code", "12| code" or "   | ^".

@@ -14,9 +14,19 @@ type goFailure struct {
 	leads, sure bool
 	// aside says that the latest message is only something that the test logged.
 	aside bool
+	// trace reads the stack in a message, which is how fuzzing reports a panic.
+	trace *goTrace
 }
 
 func (f *goFailure) take(line format.Line) {
+	if format.HasPrefix(line.Text, "Failing input written", "To re-run:", "go test -run=") {
+		f.print(line.Text)
+		return
+	}
+	if f.trace != nil {
+		f.trace.take(line)
+		return
+	}
 	if !isGoMessage(line.Text) || line.Indent() > 0 && f.margin > 0 && line.Indent() >= f.margin && f.problem.Line > 0 {
 		f.continued(line)
 		return
@@ -37,6 +47,9 @@ func (f *goFailure) take(line format.Line) {
 		}
 		p.At(place)
 		p.Message, f.body, f.rest, f.sure, f.leads = text, nil, nil, failure, true
+		if strings.HasPrefix(text, "panic: ") {
+			f.trace = &goTrace{detail: f.detail}
+		}
 		p.Symptom = strings.HasPrefix(text, "race detected during")
 	}
 	f.update()

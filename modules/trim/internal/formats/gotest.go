@@ -32,7 +32,7 @@ func (*goTest) Spec() format.Spec {
 			"panic: ", "fatal error: ", "WARNING: DATA RACE", "SIGSEGV: ", "SIGABRT: ", "SIGQUIT: ",
 		},
 		Needles: []string{".go:"},
-		Chatter: []string{"goos: ", "goarch: ", "pkg: ", "cpu: ", "testing: warning: no tests", "coverage: ", "==================", "fuzz: elapsed"},
+		Chatter: []string{"goos: ", "goarch: ", "pkg: ", "cpu: ", "testing: warning: no tests", "coverage: ", "==================", "fuzz: "},
 		Tools:   []string{"go", "gotestsum"},
 		Rerun:   func(tests []string) string { return "-run " + quote("^("+anyOf(tests)+")$") },
 	}
@@ -101,7 +101,9 @@ func (g *goTest) result(line format.Line) bool {
 		outcome = format.Skip
 	case "FAIL":
 		outcome = format.Fail
-		g.failed(name, line.Indent())
+		if g.failed(name, line.Indent()) {
+			outcome = format.Uncounted
+		}
 	default:
 		return false
 	}
@@ -119,12 +121,12 @@ func (g *goTest) message(line format.Line) bool {
 		return false
 	}
 	g.tape.record(g.current, line.Text, g.log.LineNumber())
-	if g.log.Command().WantsOutput && !soundsLikeFailure(line.Text) {
+	if wantsPrints(g.log) && !soundsLikeFailure(line.Text) {
 		return false
 	}
 	g.indent = line.Indent()
 	g.log.Hold(g.takeMore)
-	if g.log.Command().WantsOutput {
+	if wantsPrints(g.log) {
 		g.log.Remark(line.Text)
 	}
 	return true
@@ -143,10 +145,11 @@ func isGoMessage(text string) bool {
 	return i > 0 && strings.HasSuffix(text[:i], ".go") && startsWithDigit(text[i+1:])
 }
 
-// failed starts the problem of a failing test, from the messages before its result and those that follow.
-func (g *goTest) failed(name string, indent int) {
+// failed starts the problem of a failing test, from the messages before its result and those that follow. It
+// reports whether the test takes the place of its parent, which failed only through it and has been counted.
+func (g *goTest) failed(name string, indent int) (replaces bool) {
 	if parent := g.failure; parent != nil && strings.HasPrefix(name, parent.problem.Test+"/") && !parent.sure {
-		parent.problem.Withdrawn = true
+		parent.problem.Withdrawn, replaces = true, true
 	}
 	top, _, _ := strings.Cut(name, "/")
 	if g.crash != nil && g.crash.Test == "" { // a race, reported before the name of its test
@@ -163,6 +166,9 @@ func (g *goTest) failed(name string, indent int) {
 	g.failure = f
 	isExample := strings.HasPrefix(name, "Example") // its "got:" and "want:" are not indented
 	hold(g.log, longestBlock, func(line format.Line) bool {
+		if line.Indent() > indent && strings.HasPrefix(line.Text, "--- FAIL: "+name+" (") { // fuzzing names the test twice
+			return true
+		}
 		if format.HasPrefix(line.Text, "--- FAIL: ", "--- PASS: ", "--- SKIP: ", "=== RUN", "FAIL", "panic: ") && line.Indent() <= indent+4 ||
 			line.Text != "" && line.Indent() <= indent && !isExample {
 			return false
@@ -170,6 +176,7 @@ func (g *goTest) failed(name string, indent int) {
 		f.take(line)
 		return true
 	})
+	return replaces
 }
 
 func (g *goTest) endPackage(text string) bool {

@@ -77,7 +77,7 @@ func (g *gradle) event(log format.Log, text string) bool {
 		log.End(test, format.Fail, 0)
 		g.failure(log, test)
 	case "STANDARD_OUT", "STANDARD_ERROR":
-		if !log.Command().WantsOutput {
+		if !wantsPrints(log) {
 			g.holdOutput(log, test)
 		}
 	default:
@@ -154,6 +154,18 @@ func (g *gradle) section(log format.Log, heading string) bool {
 	return true
 }
 
+// blame gives the death of a test process to the test that was running, if Gradle has said which.
+func (g *gradle) blame(log format.Log, d *detail) {
+	test := g.printing
+	if running := log.Running(); len(running) > 0 {
+		test = running[len(running)-1]
+		d.problem.Kind, d.problem.Test = format.Crash, test
+	}
+	for _, text := range g.tape.of(test) {
+		d.print(text)
+	}
+}
+
 // wentWrong reads the reason for the failure, which is a symptom if a compiler or a test has given its own.
 func (g *gradle) wentWrong(log format.Log) func(format.Line) {
 	d := begin(log, format.Problem{File: g.where.File, Line: g.where.Line})
@@ -171,6 +183,9 @@ func (g *gradle) wentWrong(log format.Log) func(format.Line) {
 			}
 		case strings.Contains(text, "finished with non-zero exit value"):
 			d.print(g.failedOutput...)
+			if strings.Contains(text, "Test Executor") {
+				g.blame(log, d)
+			}
 		}
 	}
 }

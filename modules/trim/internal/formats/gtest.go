@@ -15,20 +15,27 @@ type gtest struct {
 	failure *detail
 }
 
-func (*gtest) Spec() format.Spec {
+func (g *gtest) Spec() format.Spec {
 	return format.Spec{
 		Name:     "gtest",
 		Prefixes: []string{"[ RUN      ] ", "[       OK ] ", "[  FAILED  ] ", "[  SKIPPED ] ", "[==========] ", "[  PASSED  ] "},
-		Needles:  []string{": Failure", ": ERROR: this mock object"},
+		Needles:  []string{": Failure", " FAILED TEST", ": ERROR: this mock object"},
 		Chatter:  []string{"[----------]", "[ DISABLED ]", "Running main() from", "Note: Google Test filter"},
-		Rerun:    func(tests []string) string { return quote("--gtest_filter=" + strings.Join(tests, ":")) },
+		Rerun:    g.rerun,
 	}
+}
+
+func (g *gtest) rerun(tests []string) string {
+	if g.underCTest {
+		return "--rerun-failed --output-on-failure"
+	}
+	return quote("--gtest_filter=" + strings.Join(tests, ":"))
 }
 
 func (g *gtest) Read(log format.Log, line format.Line) bool {
 	text := line.Text
 	if text[0] != '[' {
-		return g.assertion(log, text)
+		return hasSuffix(text, " FAILED TEST", " FAILED TESTS") || g.assertion(log, text)
 	}
 	label, rest, _ := strings.Cut(text, "] ")
 	test, took, timed := cutLast(rest, " (")
@@ -83,15 +90,13 @@ func (g *gtest) assertion(log format.Log, text string) bool {
 	if (!ok || rest != "Failure") && text != "unknown file: Failure" {
 		return false
 	}
-	p := format.Problem{Kind: format.Test, Test: g.running}
-	if p.At(place); !g.underCTest {
-		p.Selector = g.running
-	}
+	p := format.Problem{Kind: format.Test, Test: g.running, Selector: g.running}
+	p.At(place)
 	d := begin(log, p)
 	g.failure = d
 	g.explained++
 	hold(log, 10*mostBodyLines, func(line format.Line) bool {
-		if format.HasPrefix(line.Raw, "[  ", "[ RUN", "[---", "[===", "==") || strings.HasSuffix(line.Text, ": Failure") || isAbort(line.Text) ||
+		if format.HasPrefix(line.Raw, "[       OK", "[  FAILED", "[  SKIPPED", "[ RUN", "[---", "[===", "==") || strings.HasSuffix(line.Text, ": Failure") || isAbort(line.Text) ||
 			strings.Contains(line.Text, " Test ") && strings.HasSuffix(line.Text, " sec") {
 			return false
 		}

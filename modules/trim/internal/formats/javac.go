@@ -9,17 +9,24 @@ import (
 // javac reads the Java and Kotlin compilers, Android's lint, and an exception that ends a JVM.
 type javac struct{ *shared }
 
+const werror = "warnings found and -Werror specified"
+
 func (*javac) Spec() format.Spec {
 	return format.Spec{
 		Name:     "javac",
 		Prefixes: []string{"e: ", "w: ", `Exception in thread "`},
-		Needles:  []string{".java:", ": Error: ", ": Warning: "},
+		Needles:  []string{".java:", werror, ": Error: ", ": Warning: "},
 		Chatter:  []string{"Note: Some input files", "Note: Recompile with"},
 	}
 }
 
 func (j *javac) Read(log format.Log, line format.Line) bool {
 	text := line.Text
+	if strings.HasSuffix(text, werror) {
+		j.jvmWarnings.fail(log, werror)
+		j.explained++
+		return true
+	}
 	if format.HasPrefix(text, "e: ", "w: ") {
 		return j.kotlin(log, line)
 	}
@@ -35,10 +42,7 @@ func (j *javac) Read(log format.Log, line format.Line) bool {
 	if !ok || !fromLint && (!strings.HasSuffix(place.File, ".java") || severity != "error" && severity != "warning") {
 		return false
 	}
-	p := addAt(log, kindOf(strings.EqualFold(severity, "warning")), place, message)
-	if p.Kind == format.Error {
-		j.explained++
-	}
+	p := j.jvmDiagnostic(log, strings.EqualFold(severity, "warning"), place, message)
 	// The source follows, at any indentation, then a mark, then indented details.
 	marked := false
 	hold(log, mostBodyLines, func(next format.Line) bool {
@@ -67,10 +71,7 @@ func (j *javac) kotlin(log format.Log, line format.Line) bool {
 	if !ok {
 		return false
 	}
-	p := addAt(log, kindOf(line.Text[0] == 'w'), place, message)
-	if p.Kind == format.Error {
-		j.explained++
-	}
+	p := j.jvmDiagnostic(log, line.Text[0] == 'w', place, message)
 	if strings.HasSuffix(message, ":") { // the candidates follow, not indented
 		hold(log, mostCauseLines, func(line format.Line) bool {
 			more := line.Text != "" && !format.HasPrefix(line.Text, "e: ", "w: ", "> Task")
@@ -81,6 +82,13 @@ func (j *javac) kotlin(log format.Log, line format.Line) bool {
 		})
 	}
 	return true
+}
+
+func (s *shared) jvmDiagnostic(log format.Log, isWarning bool, place format.Place, message string) *format.Problem {
+	if !isWarning {
+		s.explained++
+	}
+	return s.jvmWarnings.add(log, isWarning, place, message)
 }
 
 // holdJVMTrace reads an exception's message and stack. It ends at the first line after a frame that is neither.

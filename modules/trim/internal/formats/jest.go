@@ -84,7 +84,7 @@ func (j *jest) console(log format.Log, heading format.Line) bool {
 	if heading.Indent() == 0 || strings.HasPrefix(heading.Text, "console.") && strings.ContainsAny(heading.Text, "( ") {
 		return false
 	}
-	if log.Command().WantsOutput && heading.Text != "● Console" { // a run of one file, where the agent's own prints are
+	if wantsPrints(log) && heading.Text != "● Console" { // a run of one file, where the agent's own prints are
 		return false
 	}
 	log.Hold(func(line format.Line) bool {

@@ -10,8 +10,8 @@ import (
 // known shape are claimed.
 type maven struct {
 	*shared
-	// compileErrors and testFailures say what has been described, and so need not be read from the summaries.
-	compileErrors, testFailures bool
+	// testFailures says that failures have been described, and so need not be read from the summaries.
+	testFailures bool
 	// class is the test class that is running, and since its line.
 	class string
 	since int
@@ -21,7 +21,7 @@ func (*maven) Spec() format.Spec {
 	return format.Spec{
 		Name:     "maven",
 		Prefixes: []string{"[ERROR]", "[WARNING]", "[FATAL]", "[INFO] Running ", "[INFO] Tests run:", "[INFO] BUILD ", "[INFO] Scanning for"},
-		Chatter:  []string{"[INFO]", "Downloading from ", "Downloaded from ", "Progress ("},
+		Chatter:  []string{"[INFO]", "Downloading from ", "Downloaded from ", "Progress (", "at java.", "at jdk.", "at org.junit.", "at org.apache.maven."},
 		Tools:    []string{"mvn"},
 		Rerun:    func(tests []string) string { return quote("-Dtest=" + strings.Join(tests, ",")) },
 	}
@@ -79,8 +79,7 @@ func (m *maven) diagnostic(log format.Log, line format.Line, isWarning bool, tex
 	if !ok || !strings.Contains(place.File, "/") || strings.Contains(place.File, " ") && place.File[0] != '/' {
 		return false
 	}
-	m.compileErrors = m.compileErrors || !isWarning
-	holdIndented(log, addAt(log, kindOf(isWarning), place, message), line)
+	holdIndented(log, m.jvmDiagnostic(log, isWarning, place, message), line)
 	return true
 }
 
@@ -132,8 +131,7 @@ func (m *maven) verdict(log format.Log, text string) {
 	text, _, _ = strings.Cut(strings.TrimPrefix(text, "[ERROR] "), " -> [Help")
 	d := begin(log, format.Problem{Message: text})
 	p := d.problem
-	p.Symptom = m.compileErrors && strings.Contains(text, "Compilation failure") || m.testFailures && strings.Contains(text, "surefire") ||
-		m.testFailures && strings.Contains(text, "failsafe")
+	p.Symptom = m.explained > 0 && strings.Contains(text, "Compilation failure") || m.testFailures && format.Contains(text, "surefire", "failsafe")
 	hold(log, longestBlock, func(line format.Line) bool {
 		labelled := format.HasPrefix(line.Text, "[ERROR]", "[FATAL]")
 		_, rest, _ := strings.Cut(line.Text, "]")

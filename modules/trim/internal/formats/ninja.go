@@ -23,7 +23,7 @@ func (ninja) Read(log format.Log, line format.Line) bool {
 		_, rest, _ := format.CutNumber(text[1:])
 		_, rest, counted := format.CutNumber(strings.TrimPrefix(rest, "/"))
 		return counted && (log.Command().Tool == "ninja" && strings.HasPrefix(rest, "] ") || // scripts count their steps this way too
-			format.HasPrefix(rest, "] Building ", "] Linking ", "] Compiling C", "] Generating ", "] Scanning ", "] /", "] : && ", "] Re-"))
+			format.HasPrefix(rest, "] Building ", "] Linking ", "] Compiling C", "] Generating ", "] Scanning ", "] /", "] cd /", "] : && ", "] Re-"))
 	case text[0] == 'F':
 		if !format.HasPrefix(log.Before(1).Text, "[", "ninja: ") {
 			return false

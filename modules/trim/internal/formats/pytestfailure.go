@@ -55,6 +55,12 @@ func (f *pytestFailure) take(line format.Line) {
 		f.captured = true
 	case f.captured:
 		f.print(text)
+	case strings.HasPrefix(f.name, "[doctest]") && !hasSuffix(text, "DocTestFailure", "UnexpectedException"):
+		if _, example, numbered := format.CutNumber(line.Raw); !numbered {
+			f.text(line)
+		} else if len(f.body) == 0 { // the docstring, up to the example that failed
+			f.problem.Message = strings.TrimSpace(example)
+		}
 	case f.native:
 		f.traceback.take(line)
 	case strings.HasSuffix(text, tracebackHeading) && !f.raised:
@@ -91,9 +97,13 @@ func (f *pytestFailure) location(line format.Line) {
 	place, rest, ok := format.CutPlace(line.Text)
 	f.ownFrame = false
 	if !ok || !strings.HasSuffix(place.File, ".py") && place.File[0] != '<' && strings.Contains(place.File, " ") {
-		// Doctests, crashed workers and strict xfails have no "E" lines. Arguments are "name = value".
+		// Crashed workers and strict xfails have no "E" lines. Arguments are "name = value".
 		if !f.raised && !format.HasPrefix(line.Text, "[gw", "_ _ _") && !strings.Contains(line.Text, " = ") {
 			f.text(line)
+		}
+		if test := between(line.Text, "crashed while running '", "'"); test != "" {
+			f.problem.Kind = format.Crash
+			f.rename(test)
 		}
 		return
 	}

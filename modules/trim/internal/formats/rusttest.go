@@ -25,7 +25,8 @@ func (*rustTest) Spec() format.Spec {
 			"test ", "running ", "---- ", "failures:", "thread '", "ok", "FAILED", "Error: ",
 			"PASS [", "FAIL [", "SKIP [", "SLOW [", "LEAK [", "TIMEOUT [", "ABORT [", "SIG", "TRY ", "FLAKY ", "Summary [", "Starting ",
 		},
-		Chatter: []string{"Nextest run ID", "──", "stdout ──", "stderr ──", "--- STD", "Cancelling due to", "(test aborted with", "(test failed with", "note: run with `RUST_BACKTRACE"},
+		Needles: []string{" --- FAILED"},
+		Chatter: []string{"Nextest run ID", "──", "....", "stdout ──", "stderr ──", "--- STD", "Cancelling due to", "(test aborted with", "(test failed with", "note: run with `RUST_BACKTRACE"},
 		Rerun:   func(tests []string) string { return "-- " + eachAfter("")(tests) },
 	}
 }
@@ -47,6 +48,7 @@ func (r *rustTest) Read(log format.Log, line format.Line) bool {
 			r.section(log, name)
 		}
 		return ok
+	case strings.HasSuffix(text, " --- FAILED"): // with --quiet
 	case text == "failures:":
 		log.Hold(func(name format.Line) bool { return name.Indent() > line.Indent() })
 	case strings.HasPrefix(text, "thread '"):
@@ -99,7 +101,7 @@ func (r *rustTest) result(log format.Log, text string) bool {
 	default: // with one thread the name comes first, then what the test prints
 		r.running = name
 		log.Start(name)
-		return outcome == ""
+		return outcome == "" || strings.HasPrefix(outcome, "error: test failed") // Cargo's words, after a crash
 	}
 	return true
 }

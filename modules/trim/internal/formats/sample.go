@@ -110,3 +110,9 @@ func outputSince(log format.Log, since int) []string { return log.Output(since, 
 func lastWords(log format.Log, since int) []string {
 	return outputSince(log, max(since, log.LineNumber()-mostBodyLines))
 }
+
+// wantsPrints tells whether the command asked for what passing tests print. To ask for coverage is not to.
+func wantsPrints(log format.Log) bool {
+	command := log.Command()
+	return command.WantsOutput && !slices.ContainsFunc(command.Argv, func(arg string) bool { return strings.Contains(arg, "cover") })
+}

@@ -41,5 +41,5 @@ func (s *snippet) take(line format.Line) bool {
 func isSnippetFiller(text string) bool {
 	return strings.Trim(text, " |^+~._") == "" || format.HasPrefix(text,
 		"= help: for further information visit", "= note: `#[", "= note: `-D ", "= help: to override `-D", "= note: this error originates in",
-		"= note: some arguments are omitted", "= note: LC_ALL=", `= note:  "`, "= note: env ")
+		"--> /rustc/", "::: /rustc/", "= note: some arguments are omitted", "= note: LC_ALL=", `= note:  "`, "= note: env ")
 }

@@ -25,7 +25,8 @@ type vitest struct {
 func (*vitest) Spec() format.Spec {
 	return format.Spec{
 		Name:     "vitest",
-		Prefixes: []string{"RUN  v", "stdout | ", "stderr | ", "⎯⎯", "Tests  ", "× ", "No test files found"},
+		Prefixes: []string{"RUN  v", "⎯⎯", "Tests  ", "× ", "No test files found"},
+		Needles:  []string{"stdout | ", "stderr | "}, // the dot reporter leaves its dots before them
 		Chatter:  []string{"✓ ", "↓ ", "❯ ", "→ ", "Test Files  ", "Start at  ", "Duration  ", "Errors  ", "Coverage enabled", "% Coverage report"},
 		Tools:    []string{"vitest"},
 		Rerun:    byTitle,
@@ -37,14 +38,14 @@ func (v *vitest) Read(log format.Log, line format.Line) bool {
 	switch {
 	case strings.HasPrefix(text, "RUN  v"):
 		v.active = true
-	case strings.HasPrefix(text, "std"):
-		if log.Command().WantsOutput {
+	case format.HasPrefix(strings.TrimLeft(text, "·x-*"), "stdout | ", "stderr | "):
+		if wantsPrints(log) {
 			return false
 		}
 		if v.takeOutput == nil {
 			v.takeOutput = func(line format.Line) bool { return v.output(log, line) }
 		}
-		v.printing = text[len("stdout | "):]
+		_, v.printing, _ = strings.Cut(text, " | ")
 		log.Hold(v.takeOutput)
 	case strings.HasPrefix(text, "⎯⎯"):
 		v.survived()
