@@ -15,10 +15,8 @@ import (
 )
 
 const (
-	maxLine    = 8 << 10 // a format sees no more of a line
-	maxScanned = 1024    // needles are looked for no further
-	maxRecent  = 400
-	arenaSize  = 4 << 10
+	maxScanned = 1024 // needles are looked for no further
+	maxRecent  = 400  // of the start of an earlier line
 )
 
 // Config is what an Engine needs to know before the first line.
@@ -36,14 +34,11 @@ type Engine struct {
 	patterns *match.Set // built at the first line
 	splitter lines.Splitter
 	labels   lines.Labels
-	arena    strings.Builder // holds the lines that formats are offered, many to an allocation
-	short    []byte          // scratch for an overlong line
-	ids      []int32
+	ids      [32]int32 // scratch
 	faults   []error
 
 	line    int       // number of the current line
-	text    []byte    // the current line
-	recent  [8][]byte // the starts of the latest lines, by line number
+	recent  [8]string // the latest lines, by line number
 	bytes   int64
 	current *reader // the format that is being called
 	holder  *reader
@@ -82,11 +77,11 @@ func New(config Config) *Engine {
 // Write reads more of the log.
 func (e *Engine) Write(p []byte) {
 	e.bytes += int64(len(p))
-	e.splitter.Split(p, e.read)
+	e.splitter.Split(p, e.readBlock)
 }
 
 // Flush reads a last line that has no line break.
-func (e *Engine) Flush() { e.splitter.Flush(e.read) }
+func (e *Engine) Flush() { e.splitter.Flush(e.readBlock) }
 
 // Faults returns the panics of formats.
 func (e *Engine) Faults() []error { return slices.Clone(e.faults) }
@@ -131,77 +126,69 @@ func (e *Engine) contain(r *reader) {
 	e.faults = append(e.faults, fmt.Errorf("format %s switched off at line %d: %v", r.name, e.line, cause))
 }
 
-// read sends one line to the format that holds the stream, a format that claims it, nowhere, or the fallback.
-func (e *Engine) read(raw []byte) {
+func (e *Engine) readBlock(block string) {
 	if e.patterns == nil {
 		e.index()
 	}
+	for block != "" {
+		end := strings.IndexByte(block, '\n')
+		e.read(block[:end])
+		block = block[end+1:]
+	}
+}
+
+// read sends one line to the format that holds the stream, a format that claims it, nowhere, or the fallback.
+func (e *Engine) read(raw string) {
 	e.line++
 	raw, flag := e.labels.Cut(raw)
-	raw, indent := trimBlanks(e.shorten(raw))
-	text := raw[indent:]
-	e.text = text
-	slot := &e.recent[uint(e.line)%uint(len(e.recent))]
-	*slot = append((*slot)[:0], raw[:min(len(raw), maxRecent)]...)
-	if len(e.config.Keep)+len(e.config.Drop) > 0 && e.filtered(raw) {
-		return
-	}
-
-	var line format.Line
+	line := trimBlanks(raw)
+	e.recent[uint(e.line)%uint(len(e.recent))] = line.Raw
 	if flag == lines.Boundary {
 		e.hold = nil
 	}
-	if e.hold != nil {
-		line = e.offer(raw, indent)
-		if e.held(line) {
-			e.unknown.Known(e.line)
-			return
-		}
-	}
-	if len(text) == 0 {
+	if len(e.config.Keep)+len(e.config.Drop) > 0 && e.filtered(line.Raw) {
 		return
 	}
-
-	e.ids = e.patterns.Find(e.ids[:0], text[:min(len(text), maxScanned)])
-	if len(e.ids) > 1 {
-		slices.Sort(e.ids)
-		e.ids = slices.Compact(e.ids)
+	if e.hold != nil && e.held(line) {
+		e.unknown.Known(e.line)
+		return
 	}
-	heat := 0
-	for _, id := range e.ids {
-		known := false
-		switch {
-		case id >= alarmID:
-			heat = int(id - alarmID)
-		case id >= chatterID:
-			known = e.readers[id-chatterID].awake
-		default:
-			if line.Raw == "" {
-				line = e.offer(raw, indent)
-			}
-			known = e.claims(&e.readers[id], line)
-		}
-		if known {
-			e.unknown.Known(e.line)
-			return
-		}
+	if line.Text == "" {
+		return
 	}
-	e.unknown.Add(e.line, raw, heat, flag == lines.Error)
+	if heat, known := e.route(line); known {
+		e.unknown.Known(e.line)
+	} else {
+		e.unknown.Add(e.line, line.Raw, heat, flag == lines.Error)
+	}
 }
 
-// shorten keeps the start and the end of an overlong line.
-func (e *Engine) shorten(raw []byte) []byte {
-	const ellipsis, tail = " … ", 512
-	if len(raw) <= maxLine {
-		return raw
+// route offers a line to the formats that asked for its start, and then to those whose needles it holds, so that
+// most lines of a test run are never searched. Of a line that none knows it returns the heat.
+func (e *Engine) route(line format.Line) (heat int, known bool) {
+	ids := e.patterns.Prefixes(e.ids[:0], line.Text)
+	chatter := false
+	for _, id := range ids {
+		if id >= chatterID {
+			chatter = chatter || e.readers[id-chatterID].awake
+		} else if e.claims(&e.readers[id], line) {
+			return 0, true
+		}
 	}
-	e.short = append(append(append(e.short[:0], raw[:maxLine-tail-len(ellipsis)]...), ellipsis...), raw[len(raw)-tail:]...)
-	return e.short
+	declined := ids
+	for _, id := range e.patterns.Needles(ids[len(ids):], line.Text[:min(len(line.Text), maxScanned)]) {
+		if id >= alarmID {
+			heat = int(id - alarmID)
+		} else if !slices.Contains(declined, id) && e.claims(&e.readers[id], line) {
+			return 0, true
+		}
+	}
+	return heat, chatter
 }
 
 // filtered applies the user's patterns, and reports whether the line is to be dropped.
-func (e *Engine) filtered(raw []byte) bool {
-	matches := func(pattern *regexp.Regexp) bool { return pattern.Match(raw) }
+func (e *Engine) filtered(raw string) bool {
+	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(raw) }
 	if slices.ContainsFunc(e.config.Keep, matches) {
 		e.facts.keep(e.line, raw)
 		return false
@@ -209,16 +196,10 @@ func (e *Engine) filtered(raw []byte) bool {
 	return slices.ContainsFunc(e.config.Drop, matches)
 }
 
-// offer copies a line into strings that a format may keep.
-func (e *Engine) offer(raw []byte, indent int) format.Line {
-	if e.arena.Cap()-e.arena.Len() < len(raw) {
-		e.arena.Reset()
-		e.arena.Grow(max(arenaSize, len(raw)))
-	}
-	start := e.arena.Len()
-	e.arena.Write(raw)
-	text := e.arena.String()[start:]
-	return format.Line{Raw: text, Text: text[indent:]}
+// earlier returns the nth line before the current one.
+func (e *Engine) earlier(n int) format.Line {
+	raw := e.recent[(e.line-n)%len(e.recent)]
+	return trimBlanks(raw[:min(len(raw), maxRecent)])
 }
 
 func (e *Engine) claims(r *reader, line format.Line) bool {
@@ -245,14 +226,14 @@ func (e *Engine) held(line format.Line) bool {
 	return taken
 }
 
-// trimBlanks removes trailing blanks and measures the leading ones.
-func trimBlanks(raw []byte) (trimmed []byte, indent int) {
-	end := len(raw)
+// trimBlanks removes trailing blanks and finds the end of the leading ones.
+func trimBlanks(raw string) format.Line {
+	end, indent := len(raw), 0
 	for end > 0 && (raw[end-1] == ' ' || raw[end-1] == '\t') {
 		end--
 	}
 	for indent < end && (raw[indent] == ' ' || raw[indent] == '\t') {
 		indent++
 	}
-	return raw[:end], indent
+	return format.Line{Raw: raw[:end], Text: raw[indent:end]}
 }

@@ -30,11 +30,11 @@ type Facts struct {
 	Kept         []fallback.Line // by the user's patterns
 }
 
-func (f *Facts) keep(number int, raw []byte) {
+func (f *Facts) keep(number int, raw string) {
 	if len(f.Kept) == maxKept { // the first lines stay, and the rest give way to later ones
 		f.Kept = slices.Delete(f.Kept, maxKept/2, maxKept/2+1)
 	}
-	f.Kept = append(f.Kept, fallback.Line{Number: number, Text: lines.Clip(string(raw), maxContextLine), Weight: fallback.MaxWeight})
+	f.Kept = append(f.Kept, fallback.Line{Number: number, Text: strings.Clone(lines.Clip(raw, maxContextLine)), Weight: fallback.MaxWeight})
 }
 
 // Add implements format.Log.
@@ -79,7 +79,7 @@ func (e *Engine) Before(n int) format.Line {
 	if n < 1 || n >= min(e.line, len(e.recent)) {
 		return format.Line{}
 	}
-	return e.offer(trimBlanks(e.recent[(e.line-n)%len(e.recent)]))
+	return e.earlier(n)
 }
 
 // Claim implements format.Log.
@@ -100,7 +100,7 @@ func (e *Engine) Failed() { e.facts.Failed = true }
 // NoTests implements format.Log.
 func (e *Engine) NoTests() {
 	if e.facts.NoTests == "" {
-		e.facts.NoTests = string(e.text)
+		e.facts.NoTests = e.earlier(0).Text
 	}
 }
 
@@ -160,7 +160,7 @@ func (e *Engine) Findings() Findings {
 		f.NoTests = ""
 	}
 	for n := e.line; n > max(0, e.line-len(e.recent)) && f.Last.Text == ""; n-- {
-		f.Last = fallback.Line{Number: n, Text: strings.TrimSpace(string(e.recent[n%len(e.recent)]))}
+		f.Last = fallback.Line{Number: n, Text: e.earlier(e.line - n).Text}
 	}
 	return f
 }

@@ -68,13 +68,13 @@ const MaxWeight = 100
 
 // Add takes an unrecognised line, with the heat of the hottest of the Alarms in it. flagged says that a CI
 // system marked it as an error.
-func (p *Pool) Add(number int, raw []byte, heat int, flagged bool) {
+func (p *Pool) Add(number int, raw string, heat int, flagged bool) {
 	if len(p.entries) == poolSize {
 		p.thin()
 	}
 	start := len(p.text)
 	if len(raw) > maxText {
-		p.text = append(p.text, lines.Clip(string(raw), maxText)...)
+		p.text = append(p.text, lines.Clip(raw, maxText)...)
 	} else {
 		p.text = append(p.text, raw...)
 	}
@@ -163,7 +163,7 @@ func (p *Pool) Since(number, most int) []string {
 }
 
 // novel counts the line's shape and reports whether it is still rare.
-func (p *Pool) novel(raw []byte) bool {
+func (p *Pool) novel(raw string) bool {
 	if p.shapes == nil {
 		p.shapes = new([1 << 12]shapeCount)
 	}

@@ -23,14 +23,14 @@ func mix(h, word uint64) uint64 {
 
 // Shape hashes the start of text without its words that hold a digit and without quoted names, so that
 // lines from one print statement mostly have one shape.
-func Shape[T string | []byte](text T) uint64 {
+func Shape(text string) uint64 {
 	return hashWords(text[:min(len(text), 160)], true)
 }
 
 // Steady hashes text without its numbers, times and addresses, which change from run to run.
 func Steady(text string) uint64 { return hashWords(text, false) }
 
-func hashWords[T string | []byte](text T, loose bool) uint64 {
+func hashWords(text string, loose bool) uint64 {
 	var h, word uint64
 	var quote byte
 	numeric, named := false, false // the word has a digit; it has a letter that no number has

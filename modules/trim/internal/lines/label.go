@@ -1,6 +1,6 @@
 package lines
 
-import "bytes"
+import "strings"
 
 // Labels removes what CI systems and task runners put before each line of a tool's output: time stamps,
 // and the names of jobs, containers and packages. Names look like ordinary text, so they are cut only after
@@ -30,9 +30,18 @@ const (
 	Boundary // a step starts or ends here, and with it any tool's output
 )
 
+// opensLabel holds the first bytes of the labels that no runner has to announce.
+var opensLabel = [256]bool{
+	'0': true, '1': true, '2': true, '3': true, '4': true, '5': true, '6': true, '7': true, '8': true, '9': true,
+	'[': true, '#': true, 'I': true, 0xe2: true, 0xef: true,
+}
+
 // Cut returns the line without its labels.
-func (l *Labels) Cut(line []byte) ([]byte, Flag) {
+func (l *Labels) Cut(line string) (string, Flag) {
 	l.seen++
+	if l.seen > announcedWithin && (line == "" || !opensLabel[line[0]]) && !l.fields && len(l.named) == 0 {
+		return line, Unflagged
+	}
 	if l.seen <= 3 || l.fields {
 		line = l.cutFields(line)
 	}
@@ -54,21 +63,21 @@ func (l *Labels) Cut(line []byte) ([]byte, Flag) {
 }
 
 // cutFlag reads the marks of GitHub Actions and Azure Pipelines.
-func cutFlag(line []byte) ([]byte, Flag) {
-	rest, isError := bytes.CutPrefix(line, []byte("##[error]"))
+func cutFlag(line string) (string, Flag) {
+	rest, isError := strings.CutPrefix(line, "##[error]")
 	switch {
-	case bytes.HasPrefix(rest, []byte("Process completed with")), bytes.HasPrefix(rest, []byte("##[group]Run ")):
+	case strings.HasPrefix(rest, "Process completed with"), strings.HasPrefix(rest, "##[group]Run "):
 		return rest, Boundary
 	case isError:
 		return rest, Error
 	}
-	return bytes.TrimPrefix(line, []byte("##[warning]")), Unflagged
+	return strings.TrimPrefix(line, "##[warning]"), Unflagged
 }
 
-func (l *Labels) cutFields(line []byte) []byte {
-	_, rest, _ := bytes.Cut(line, []byte("\t"))
-	_, rest, _ = bytes.Cut(rest, []byte("\t"))
-	if rest = bytes.TrimPrefix(rest, []byte("\ufeff")); !fits(rest, "0000-00-00T") {
+func (l *Labels) cutFields(line string) string {
+	_, rest, _ := strings.Cut(line, "\t")
+	_, rest, _ = strings.Cut(rest, "\t")
+	if rest = strings.TrimPrefix(rest, "\ufeff"); !fits(rest, "0000-00-00T") {
 		return line
 	}
 	l.fields = true
@@ -76,25 +85,25 @@ func (l *Labels) cutFields(line []byte) []byte {
 }
 
 // nameLength measures the name of a task or container at the start of the line, learning it if it is new.
-func (l *Labels) nameLength(line []byte) int {
+func (l *Labels) nameLength(line string) int {
 	for _, name := range l.named {
-		if len(line) >= len(name) && string(line[:len(name)]) == name {
+		if strings.HasPrefix(line, name) {
 			return spaced(line, len(name))
 		}
 	}
-	word, rest, _ := bytes.Cut(line[:min(len(line), 120)], []byte(" "))
+	word, rest, _ := strings.Cut(line[:min(len(line), 120)], " ")
 	if len(word) < 3 || len(l.named) == maxNames {
 		return 0
 	}
 	name := ""
-	switch script, _, _ := bytes.Cut(rest, []byte(" ")); {
-	case word[len(word)-1] == ':' && bytes.Count(word, []byte(":")) >= 2 && bytes.HasPrefix(rest, []byte("cache ")):
-		name = string(word)
+	switch script, _, _ := strings.Cut(rest, " "); {
+	case word[len(word)-1] == ':' && strings.Count(word, ":") >= 2 && strings.HasPrefix(rest, "cache "):
+		name = strings.Clone(word)
 	case isDigit(word[len(word)-1]) && isService(word, rest):
-		name = string(line[:bytes.IndexByte(line, '|')+1])
-	case len(script) > 1 && script[len(script)-1] == '$' && bytes.IndexByte(word, '/') > 0:
+		name = strings.Clone(line[:strings.IndexByte(line, '|')+1])
+	case len(script) > 1 && script[len(script)-1] == '$' && strings.IndexByte(word, '/') > 0:
 		// pnpm starts with "packages/web build$ tsc" and goes on with "packages/web build: ".
-		l.named = append(l.named, string(word)+" "+string(script[:len(script)-1])+":")
+		l.named = append(l.named, word+" "+script[:len(script)-1]+":")
 		return 0
 	default:
 		return 0
@@ -104,13 +113,13 @@ func (l *Labels) nameLength(line []byte) int {
 }
 
 // isService recognises Docker Compose's "web-1  | ".
-func isService(word, rest []byte) bool {
-	name := bytes.TrimRight(word, "0123456789")
+func isService(word, rest string) bool {
+	name := strings.TrimRight(word, "0123456789")
 	return len(name) > 1 && (name[len(name)-1] == '-' || name[len(name)-1] == '_') &&
-		bytes.HasPrefix(bytes.TrimLeft(rest, " "), []byte("| "))
+		strings.HasPrefix(strings.TrimLeft(rest, " "), "| ")
 }
 
-func cutStamps(line []byte) []byte {
+func cutStamps(line string) string {
 	for range 4 {
 		n := labelLength(line)
 		if n == 0 {
@@ -121,7 +130,7 @@ func cutStamps(line []byte) []byte {
 	return line
 }
 
-func labelLength(line []byte) int {
+func labelLength(line string) int {
 	if len(line) < 3 {
 		return 0
 	}
@@ -132,11 +141,11 @@ func labelLength(line []byte) int {
 		return bracketLength(line)
 	case c == '#':
 		return dockerLength(line)
-	case c == 0xe2 && bytes.HasPrefix(line, []byte("▸")): // fastlane and xcpretty
+	case c == 0xe2 && strings.HasPrefix(line, "▸"): // fastlane and xcpretty
 		return spaced(line, len("▸"))
-	case c == 0xef && bytes.HasPrefix(line, []byte("\ufeff")):
+	case c == 0xef && strings.HasPrefix(line, "\ufeff"):
 		return len("\ufeff")
-	case c == 'I' && bytes.HasPrefix(line, []byte("INFO [")): // fastlane --verbose
+	case c == 'I' && strings.HasPrefix(line, "INFO ["): // fastlane --verbose
 		if n := bracketLength(line[len("INFO "):]); n > 0 {
 			return len("INFO ") + n
 		}
@@ -145,7 +154,7 @@ func labelLength(line []byte) int {
 }
 
 // spaced extends a label of n bytes over the blank that must follow it, or returns 0.
-func spaced(line []byte, n int) int {
+func spaced(line string, n int) int {
 	switch {
 	case n == 0 || n == len(line):
 		return n
@@ -156,31 +165,52 @@ func spaced(line []byte, n int) int {
 }
 
 // stampLength measures a time of day, with a date, a fraction and a zone if it has them.
-func stampLength(p []byte) int {
+func stampLength(p string) int {
+	const date, month, clock = len("2006-01-02T"), len("Jan 02 "), len("15:04:05")
 	n := 0
 	switch {
-	case fits(p, "0000-00-00T"), fits(p, "0000-00-00 "), fits(p, "0000/00/00 "):
-		n = len("0000-00-00T")
-	case fits(p, "Aaa 00 "):
-		n = len("Aaa 00 ")
-	}
-	if !fits(p[n:], "00:00:00") {
+	case len(p) < clock:
+		return 0
+	case p[2] == ':':
+	case (p[4] == '-' || p[4] == '/') && p[7] == p[4] && len(p) > date && (p[10] == 'T' || p[10] == ' '):
+		if !isPair(p, 0) || !isPair(p, 2) || !isPair(p, 5) || !isPair(p, 8) {
+			return 0
+		}
+		n = date
+	case p[3] == ' ' && fits(p, "Aaa 00 "):
+		n = month
+	default:
 		return 0
 	}
-	n += len("00:00:00")
-	if fits(p[n:], ".0") || fits(p[n:], ",0") {
+	if t := p[n:]; len(t) < clock || t[2] != ':' || t[5] != ':' || !isPair(t, 0) || !isPair(t, 3) || !isPair(t, 6) {
+		return 0
+	}
+	n += clock
+	if n+1 < len(p) && (p[n] == '.' || p[n] == ',') && isDigit(p[n+1]) {
 		n = skipDigits(p, n+1)
 	}
-	for _, zone := range [...]string{"Z", "+00:00", "-00:00", "+0000", "-0000"} {
-		if fits(p[n:], zone) {
-			return n + len(zone)
-		}
-	}
-	return n
+	return n + zoneLength(p[n:])
 }
 
+func zoneLength(p string) int {
+	switch {
+	case p == "":
+	case p[0] == 'Z':
+		return 1
+	case p[0] != '+' && p[0] != '-':
+	case fits(p[1:], "00:00"):
+		return len("+07:00")
+	case fits(p[1:], "0000"):
+		return len("+0700")
+	}
+	return 0
+}
+
+// isPair reports whether p has two digits at this index.
+func isPair(p string, at int) bool { return isDigit(p[at]) && isDigit(p[at+1]) }
+
 // bracketLength measures "[12:00:00] ", "[2024-01-01T12:00:00Z]: " or fastlane's "[worker 2] ".
-func bracketLength(line []byte) int {
+func bracketLength(line string) int {
 	n := 1 + stampLength(line[1:])
 	if fits(line, "[worker 0") {
 		n = skipDigits(line, len("[worker "))
@@ -196,7 +226,7 @@ func bracketLength(line []byte) int {
 }
 
 // dockerLength measures BuildKit's step and seconds, "#12 3.456 ".
-func dockerLength(line []byte) int {
+func dockerLength(line string) int {
 	n := skipDigits(line, 1)
 	if n == 1 || !fits(line[n:], " 0") {
 		return 0
@@ -209,7 +239,7 @@ func dockerLength(line []byte) int {
 }
 
 // fits reports whether p starts with the shape, in which 0 is any digit, A a capital and a a small letter.
-func fits(p []byte, shape string) bool {
+func fits(p string, shape string) bool {
 	if len(p) < len(shape) {
 		return false
 	}
@@ -227,11 +257,11 @@ func fits(p []byte, shape string) bool {
 	return true
 }
 
-func skipDigits(p []byte, n int) int {
+func skipDigits(p string, n int) int {
 	for n < len(p) && isDigit(p[n]) {
 		n++
 	}
 	return n
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isDigit(c byte) bool { return c-'0' <= 9 }

@@ -2,6 +2,8 @@ package lines
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,48 +12,67 @@ import (
 const (
 	escape = 0x1b
 	bell   = 0x07
+
+	ellipsis = " … "
 )
 
-// AppendPlain appends what a terminal would leave on the line: no escape sequences or NULs, and of text
-// that carriage returns overwrite, the last.
-func AppendPlain(dst, line []byte) []byte {
-	start, overwrite := len(dst), false
-	for len(line) > 0 {
-		n := 0
-		for n < len(line) && (line[n] > escape || !isControl(line[n])) {
-			n++
-		}
-		if n > 0 {
-			if overwrite && len(bytes.TrimSpace(line[:n])) > 0 {
+// AppendPlain appends what a terminal would leave on each line of text: no escape sequences or NULs, and of
+// what carriage returns overwrite, the last.
+func AppendPlain(dst, text []byte) []byte {
+	start, overwrite := len(dst), false // start is that of the line
+	for len(text) > 0 {
+		if n := printableLength(text); n > 0 {
+			if overwrite && len(bytes.TrimSpace(text[:n])) > 0 {
 				dst, overwrite = dst[:start], false
 			}
-			dst = append(dst, line[:n]...)
-			line = line[n:]
-			continue
+			dst = append(dst, text[:n]...)
+			if text = text[n:]; len(text) == 0 {
+				break
+			}
 		}
-		n = 1
-		switch line[0] {
+		n := 1
+		switch text[0] {
+		case 0:
+		case '\n':
+			dst = append(dst, '\n')
+			start, overwrite = len(dst), false
 		case '\r':
 			overwrite = true
 		case '\b':
 			_, size := utf8.DecodeLastRune(dst[start:])
 			dst = dst[:len(dst)-size]
 		case escape:
-			n = sequenceLength(line)
+			n = sequenceLength(text)
 			// Moving to the first column is a carriage return by another name.
-			overwrite = overwrite || string(line[1:n]) == "[G" || string(line[1:n]) == "[1G"
+			overwrite = overwrite || text[n-1] == 'G' && (string(text[1:n]) == "[G" || string(text[1:n]) == "[1G")
 		}
-		line = line[n:]
+		text = text[n:]
 	}
 	return dst
 }
 
-func isControl(c byte) bool { return c == escape || c == '\r' || c == '\b' || c == 0 }
+// printableLength measures the text before the first byte that AppendPlain acts on.
+func printableLength(text []byte) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	const controls = 1<<0 | 1<<'\b' | 1<<'\n' | 1<<'\r' | 1<<escape
+	for n := 0; ; n++ {
+		for ; n+8 <= len(text); n += 8 { // to the next byte under a space, eight at a time
+			word := binary.LittleEndian.Uint64(text[n:])
+			if low := (word - ' '*ones) &^ word & highs; low != 0 {
+				n += bits.TrailingZeros64(low) / 8
+				break
+			}
+		}
+		if n == len(text) || uint32(controls)>>text[n]&1 != 0 {
+			return n
+		}
+	}
+}
 
-// sequenceLength measures the escape sequence at the start of p.
+// sequenceLength measures the escape sequence at the start of p. One that is cut short ends with its line.
 func sequenceLength(p []byte) int {
-	if len(p) < 2 {
-		return len(p)
+	if len(p) < 2 || p[1] < ' ' {
+		return 1
 	}
 	n := 2
 	switch p[1] {
@@ -59,16 +80,20 @@ func sequenceLength(p []byte) int {
 		for n < len(p) && p[n] >= ' ' && p[n] < '@' {
 			n++
 		}
-		return min(n+1, len(p))
 	case ']': // a title or link, ended by a bell or by ESC \
-		for n < len(p) && p[n] != bell && p[n] != escape {
+		for n < len(p) && p[n] != bell && p[n] != escape && p[n] != '\n' {
 			n++
 		}
 		if n < len(p) && p[n] == bell {
 			n++
 		}
+		return n
 	case '(', ')': // a character set
-		n = min(3, len(p))
+	default:
+		return n
+	}
+	if n < len(p) && p[n] >= ' ' {
+		n++
 	}
 	return n
 }
@@ -86,7 +111,6 @@ func Printable(text string) string {
 // Clip shortens text to at most limit bytes by replacing its middle with an ellipsis. The end is kept
 // because messages often close with their reason.
 func Clip(text string, limit int) string {
-	const ellipsis = " … "
 	if len(text) <= limit {
 		return text
 	}

@@ -4,69 +4,65 @@ package lines
 import "bytes"
 
 const (
-	// edge is how much is kept of each end of an overlong line. The end matters because it holds the last
-	// state of a progress display.
+	// MaxLine is the length to which a line is cut. Of a longer one, the last keptEnd bytes are kept too.
+	MaxLine = 8 << 10
+	keptEnd = 512
+
+	// edge is how much of each end of an overlong line is read at all. The end matters because it holds the
+	// last state of a progress display.
 	edge = 32 << 10
-	// window is how much input is searched for control bytes at a time.
-	window = 16 << 10
 )
 
 // Splitter cuts a stream into lines in bounded memory. How the stream is divided among calls has no effect
 // on the lines.
+//
+// Lines come in blocks: strings of at most MaxLine+1 bytes that hold one or more plain lines, each with its line
+// break. A block costs one allocation, and whoever keeps a part of it keeps little else alive.
 type Splitter struct {
 	partial []byte // the start of a line whose end has not come
-	plain   []byte // scratch for a cleaned line
+	plain   []byte // scratch for a cleaned block
 }
 
-// Split calls emit with each plain line that p completes. The line is valid during the call only.
-func (s *Splitter) Split(p []byte, emit func(line []byte)) {
+// Split calls emit with the lines that p completes.
+func (s *Splitter) Split(p []byte, emit func(block string)) {
 	for len(p) > 0 {
-		part := p[:min(len(p), window)]
-		p = p[len(part):]
-		if len(s.partial) > 0 {
-			end := bytes.IndexByte(part, '\n')
-			if end < 0 {
-				s.keep(part)
+		if len(s.partial) == 0 {
+			if n := bytes.LastIndexByte(p[:min(len(p), MaxLine)], '\n') + 1; n > 0 {
+				emit(s.block(p[:n]))
+				p = p[n:]
 				continue
 			}
-			s.keep(part[:end])
+		}
+		line, rest, complete := bytes.Cut(p, []byte("\n"))
+		switch {
+		case !complete:
+			s.keep(line)
+		case len(s.partial) == 0 && len(line) <= 2*edge:
+			emit(s.single(line))
+		default:
+			s.keep(line)
 			s.Flush(emit)
-			part = part[end+1:]
 		}
-		dirty := hasControls(part)
-		for {
-			end := bytes.IndexByte(part, '\n')
-			if end < 0 {
-				break
-			}
-			if dirty {
-				emit(s.clean(part[:end]))
-			} else {
-				emit(part[:end])
-			}
-			part = part[end+1:]
-		}
-		s.keep(part)
+		p = rest
 	}
 }
 
 // Flush emits the last line if it had no line break.
-func (s *Splitter) Flush(emit func(line []byte)) {
+func (s *Splitter) Flush(emit func(block string)) {
 	if len(s.partial) == 0 {
 		return
 	}
-	line := s.Pending()
-	s.partial = s.partial[:0]
-	emit(line)
-}
-
-// Pending returns the plain text of the unfinished line.
-func (s *Splitter) Pending() []byte {
 	s.dropMiddle()
-	return s.clean(s.partial)
+	block := s.single(s.partial)
+	s.partial = s.partial[:0]
+	emit(block)
 }
 
 func (s *Splitter) keep(p []byte) {
+	if len(p) > 2*edge {
+		s.partial = append(s.partial, p[:edge]...)
+		p = p[len(p)-edge:]
+	}
 	s.partial = append(s.partial, p...)
 	if len(s.partial) > 8*edge {
 		s.dropMiddle()
@@ -79,13 +75,25 @@ func (s *Splitter) dropMiddle() {
 	}
 }
 
-func (s *Splitter) clean(line []byte) []byte {
-	line = bytes.TrimSuffix(line, []byte("\r"))
-	if !hasControls(line) {
-		return line
+// block makes a block of whole lines, none of them overlong.
+func (s *Splitter) block(whole []byte) string {
+	if !hasControls(whole) {
+		return string(whole)
 	}
-	s.plain = AppendPlain(s.plain[:0], line)
-	return s.plain
+	s.plain = AppendPlain(s.plain[:0], whole)
+	return string(s.plain)
+}
+
+// single makes a block of one line, of any length and without its break.
+func (s *Splitter) single(line []byte) string {
+	if hasControls(line) {
+		s.plain = AppendPlain(s.plain[:0], line)
+		line = s.plain
+	}
+	if len(line) <= MaxLine {
+		return string(line) + "\n"
+	}
+	return string(line[:MaxLine-keptEnd-len(ellipsis)]) + ellipsis + string(line[len(line)-keptEnd:]) + "\n"
 }
 
 func hasControls(p []byte) bool {
