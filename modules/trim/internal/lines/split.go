@@ -27,7 +27,7 @@ type Splitter struct {
 func (s *Splitter) Split(p []byte, emit func(block string)) {
 	for len(p) > 0 {
 		if len(s.partial) == 0 {
-			if n := bytes.LastIndexByte(p[:min(len(p), MaxLine)], '\n') + 1; n > 0 {
+			if n := wholeLines(p[:min(len(p), MaxLine)]); n > 0 {
 				emit(s.block(p[:n]))
 				p = p[n:]
 				continue
@@ -45,6 +45,17 @@ func (s *Splitter) Split(p []byte, emit func(block string)) {
 		}
 		p = rest
 	}
+}
+
+// wholeLines measures p up to its last line break. Only a search forwards is vectorised, so that finds the stretch.
+func wholeLines(p []byte) int {
+	const stretch = 256
+	for end := len(p); end > 0; end -= stretch {
+		if bytes.IndexByte(p[max(0, end-stretch):end], '\n') >= 0 {
+			return bytes.LastIndexByte(p[:end], '\n') + 1
+		}
+	}
+	return 0
 }
 
 // Flush emits the last line if it had no line break.
