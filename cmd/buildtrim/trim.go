@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -51,6 +52,9 @@ trim itself exits 0 whatever the verdict.`,
 			}
 			_, cfg, _ := settings() // without a home folder, the defaults do
 			options.Keep, options.Drop = cfg.Patterns()
+			// Nearly all that the trimmer allocates is garbage at once, so collecting less often costs little memory.
+			debug.SetGCPercent(300)
+			debug.SetMemoryLimit(30 << 20)
 			trimmer := trim.New(options)
 			start, file, err := readLog(trimmer, args)
 			if err != nil {
@@ -115,7 +119,7 @@ func trimOptions(commandLine string) (trim.Options, error) {
 
 // readLog copies the named file, or standard input, to w. It returns the first trim.SmallOutput bytes, and
 // the file's name if it has one.
-func readLog(w io.Writer, args []string) (start []byte, name string, err error) {
+func readLog(w io.ReaderFrom, args []string) (start []byte, name string, err error) {
 	file := os.Stdin
 	if len(args) > 0 && args[0] != "-" {
 		name = args[0]
@@ -126,9 +130,9 @@ func readLog(w io.Writer, args []string) (start []byte, name string, err error) 
 	} else if len(args) == 0 && term.IsTerminal(int(file.Fd())) {
 		return nil, "", errors.New("name a log file, or pipe a log in")
 	}
-	reader := bufio.NewReaderSize(file, 64<<10)
+	reader := bufio.NewReader(file)
 	start, _ = reader.Peek(trim.SmallOutput) // an error comes again below
 	start = bytes.Clone(start)
-	_, err = reader.WriteTo(w)
+	_, err = w.ReadFrom(reader)
 	return start, name, err
 }

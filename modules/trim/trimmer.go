@@ -1,6 +1,7 @@
 package trim
 
 import (
+	"io"
 	"regexp"
 	"slices"
 
@@ -64,6 +65,10 @@ func (t *Trimmer) Write(p []byte) (int, error) {
 	t.engine.Write(p)
 	return len(p), nil
 }
+
+// ReadFrom reads r to its end, as io.Copy would. It is faster on a large log, since it calls r from a second
+// goroutine. The error is r's.
+func (t *Trimmer) ReadFrom(r io.Reader) (int64, error) { return t.engine.ReadFrom(r) }
 
 // Report describes the output so far, with the verdict [Running]. It does not disturb the stream.
 func (t *Trimmer) Report() *Report {

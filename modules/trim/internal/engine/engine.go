@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
 	"github.com/buildtrim/buildtrim/modules/trim/internal/fallback"
@@ -14,10 +13,7 @@ import (
 	"github.com/buildtrim/buildtrim/modules/trim/internal/match"
 )
 
-const (
-	maxScanned = 1024 // needles are looked for no further
-	maxRecent  = 400  // of the start of an earlier line
-)
+const maxRecent = 400 // bytes that Before gives of a line
 
 // Config is what an Engine needs to know before the first line.
 type Config struct {
@@ -31,10 +27,9 @@ type Config struct {
 type Engine struct {
 	config   Config
 	readers  []reader
-	patterns *match.Set // built at the first line
-	splitter lines.Splitter
-	labels   lines.Labels
-	ids      [32]int32 // scratch
+	patterns *match.Set // built at the first write
+	scanner  *scanner   // apart, since another core may be writing to it
+	numbered bool       // lines start with "41: "
 	faults   []error
 
 	line    int       // number of the current line
@@ -77,16 +72,24 @@ func New(config Config) *Engine {
 // Write reads more of the log.
 func (e *Engine) Write(p []byte) {
 	e.bytes += int64(len(p))
-	e.splitter.Split(p, e.readBlock)
+	e.start().write(p)
 }
 
 // Flush reads a last line that has no line break.
-func (e *Engine) Flush() { e.splitter.Flush(e.readBlock) }
+func (e *Engine) Flush() {
+	if e.scanner != nil {
+		e.scanner.flush()
+	}
+}
 
 // Faults returns the panics of formats.
 func (e *Engine) Faults() []error { return slices.Clone(e.faults) }
 
-func (e *Engine) index() {
+// start indexes the formats' patterns, the first time.
+func (e *Engine) start() *scanner {
+	if e.scanner != nil {
+		return e.scanner
+	}
 	e.patterns = new(match.Set)
 	e.readers = make([]reader, len(e.config.Formats))
 	for i, f := range e.config.Formats {
@@ -96,6 +99,8 @@ func (e *Engine) index() {
 	for _, alarm := range fallback.Alarms() {
 		e.patterns.AddNeedle(alarm.Word, alarmID+alarm.Heat, true)
 	}
+	e.scanner = &scanner{patterns: e.patterns, batch: new(batch), deliver: e.readBatch}
+	return e.scanner
 }
 
 func (e *Engine) register(i int) {
@@ -126,60 +131,61 @@ func (e *Engine) contain(r *reader) {
 	e.faults = append(e.faults, fmt.Errorf("format %s switched off at line %d: %v", r.name, e.line, cause))
 }
 
-func (e *Engine) readBlock(block string) {
-	if e.patterns == nil {
-		e.index()
+// readBatch reads a batch's lines, and returns it empty.
+func (e *Engine) readBatch(b *batch) *batch {
+	for i := range b.lines {
+		e.read(b, &b.lines[i])
 	}
-	for block != "" {
-		end := strings.IndexByte(block, '\n')
-		e.read(block[:end])
-		block = block[end+1:]
-	}
+	clear(b.lines)
+	b.lines, b.ids = b.lines[:0], b.ids[:0]
+	return b
 }
 
 // read sends one line to the format that holds the stream, a format that claims it, nowhere, or the fallback.
-func (e *Engine) read(raw string) {
+func (e *Engine) read(b *batch, l *scanned) {
 	e.line++
-	raw, flag := e.labels.Cut(raw)
-	line := trimBlanks(raw)
-	e.recent[uint(e.line)%uint(len(e.recent))] = line.Raw
-	if flag == lines.Boundary {
+	if e.numbered {
+		if rest, ok := lines.CutNumber(l.Raw); ok {
+			l.Line = trimBlanks(rest)
+			b.match(e.patterns, l)
+		}
+	}
+	e.recent[uint(e.line)%uint(len(e.recent))] = l.Raw
+	if l.flag == lines.Boundary {
 		e.hold = nil
 	}
-	if len(e.config.Keep)+len(e.config.Drop) > 0 && e.filtered(line.Raw) {
+	if len(e.config.Keep)+len(e.config.Drop) > 0 && e.filtered(l.Raw) {
 		return
 	}
-	if e.hold != nil && e.held(line) {
+	if e.hold != nil && e.held(l.Line) {
 		e.unknown.Known(e.line)
 		return
 	}
-	if line.Text == "" {
+	if l.Text == "" {
 		return
 	}
-	if heat, known := e.route(line); known {
+	if heat, known := e.route(b, l); known {
 		e.unknown.Known(e.line)
 	} else {
-		e.unknown.Add(e.line, line.Raw, heat, flag == lines.Error)
+		e.unknown.Add(e.line, l.Raw, heat, l.flag == lines.Error)
 	}
 }
 
 // route offers a line to the formats that asked for its start, and then to those whose needles it holds, so that
 // most lines of a test run are never searched. Of a line that none knows it returns the heat.
-func (e *Engine) route(line format.Line) (heat int, known bool) {
-	ids := e.patterns.Prefixes(e.ids[:0], line.Text)
-	chatter := false
-	for _, id := range ids {
+func (e *Engine) route(b *batch, l *scanned) (heat int, known bool) {
+	byPrefix, chatter := b.ids[l.first:l.middle], false
+	for _, id := range byPrefix {
 		if id >= chatterID {
 			chatter = chatter || e.readers[id-chatterID].awake
-		} else if e.claims(&e.readers[id], line) {
+		} else if e.claims(&e.readers[id], l.Line) {
 			return 0, true
 		}
 	}
-	declined := ids
-	for _, id := range e.patterns.Needles(ids[len(ids):], line.Text[:min(len(line.Text), maxScanned)]) {
+	for _, id := range b.needles(e.patterns, l) {
 		if id >= alarmID {
 			heat = int(id - alarmID)
-		} else if !slices.Contains(declined, id) && e.claims(&e.readers[id], line) {
+		} else if !slices.Contains(byPrefix, id) && e.claims(&e.readers[id], l.Line) {
 			return 0, true
 		}
 	}
@@ -224,16 +230,4 @@ func (e *Engine) held(line format.Line) bool {
 		e.hold = take
 	}
 	return taken
-}
-
-// trimBlanks removes trailing blanks and finds the end of the leading ones.
-func trimBlanks(raw string) format.Line {
-	end, indent := len(raw), 0
-	for end > 0 && (raw[end-1] == ' ' || raw[end-1] == '\t') {
-		end--
-	}
-	for indent < end && (raw[indent] == ' ' || raw[indent] == '\t') {
-		indent++
-	}
-	return format.Line{Raw: raw[:end], Text: raw[indent:end]}
 }

@@ -89,7 +89,7 @@ func (e *Engine) Claim(n int) { e.unknown.Retract(e.line - n) }
 func (e *Engine) Acquit(since int) { e.unknown.Acquit(since) }
 
 // NumberedLines implements format.Log.
-func (e *Engine) NumberedLines(on bool) { e.labels.Numbered = on }
+func (e *Engine) NumberedLines(on bool) { e.numbered = on }
 
 // LineNumber implements format.Log.
 func (e *Engine) LineNumber() int { return e.line }

@@ -1,5 +1,7 @@
 package lines
 
+import "strings"
+
 const mixer = 0x9e3779b97f4a7c15
 
 // Hash is a fast hash of text that is the same in every process, since Reports store it.
@@ -30,33 +32,47 @@ func Shape(text string) uint64 {
 // Steady hashes text without its numbers, times and addresses, which change from run to run.
 func Steady(text string) uint64 { return hashWords(text, false) }
 
-func hashWords(text string, loose bool) uint64 {
-	var h, word uint64
-	var quote byte
-	numeric, named := false, false // the word has a digit; it has a letter that no number has
-	for i := 0; i <= len(text); i++ {
-		c := byte(' ')
-		if i < len(text) {
-			c = text[i]
-		}
+// What a byte is to hashWords.
+const (
+	letter = 1 << iota
+	digit
+	nameLetter // one that no number, time or address has
+	quoteMark
+)
+
+var byteKinds = func() (kinds [256]uint8) {
+	for c := range kinds {
 		switch lower := c | 0x20; {
-		case quote != 0:
-			if c == quote {
-				quote = 0
+		case 'a' <= lower && lower <= 'f', lower == 'x', lower == 's', lower == 'm':
+			kinds[c] = letter
+		case 'a' <= lower && lower <= 'z', c >= 0x80:
+			kinds[c] = letter | nameLetter
+		case isDigit(byte(c)):
+			kinds[c] = digit
+		case c == '\'', c == '"', c == '`':
+			kinds[c] = quoteMark
+		}
+	}
+	return kinds
+}()
+
+func hashWords(text string, loose bool) uint64 {
+	var h uint64
+	for i := 0; i < len(text); i++ {
+		var word uint64
+		var has uint8
+		for ; i < len(text) && byteKinds[text[i]]&(letter|digit) != 0; i++ {
+			word, has = word*31+uint64(text[i]), has|byteKinds[text[i]]
+		}
+		switch {
+		case has == 0 && loose && byteKinds[text[i]] == quoteMark:
+			end := strings.IndexByte(text[i+1:], text[i])
+			if end < 0 {
+				return mix(h, 0)
 			}
-		case 'a' <= lower && lower <= 'z' || c >= 0x80:
-			word = word*31 + uint64(c)
-			named = named || lower > 'f' && lower != 'x' && lower != 's' && lower != 'm'
-		case isDigit(c):
-			word, numeric = word*31+uint64(c), true
-		default:
-			if word != 0 && (!numeric || named && !loose) {
-				h = h*mixer + word
-			}
-			if loose && word == 0 && (c == '\'' || c == '"' || c == '`') {
-				quote = c
-			}
-			word, numeric, named = 0, false, false
+			i += end + 1
+		case has != 0 && (has&digit == 0 || has&nameLetter != 0 && !loose):
+			h = h*mixer + word
 		}
 	}
 	return mix(h, 0)

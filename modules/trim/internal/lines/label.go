@@ -6,9 +6,6 @@ import "strings"
 // and the names of jobs, containers and packages. Names look like ordinary text, so they are cut only after
 // a line that shows which runner is at work.
 type Labels struct {
-	// Numbered is set while lines start with "41: ", as under ctest -V.
-	Numbered bool
-
 	seen   int      // lines so far
 	fields bool     // "job<tab>step<tab>", from gh run view --log
 	named  []string // such as Turborepo's "web:build:"
@@ -21,7 +18,7 @@ const (
 )
 
 // Flag is what a CI system said of a line.
-type Flag int
+type Flag uint8
 
 // The flags.
 const (
@@ -46,11 +43,6 @@ func (l *Labels) Cut(line string) (string, Flag) {
 		line = l.cutFields(line)
 	}
 	line = cutStamps(line)
-	if l.Numbered {
-		if n := skipDigits(line, 0); n > 0 && fits(line[n:], ":") {
-			line = cutStamps(line[spaced(line, n+1):])
-		}
-	}
 	if l.seen <= announcedWithin || len(l.named) > 0 {
 		if n := l.nameLength(line); n > 0 {
 			line = cutStamps(line[n:])
@@ -60,6 +52,14 @@ func (l *Labels) Cut(line string) (string, Flag) {
 		return line, Unflagged
 	}
 	return cutFlag(line)
+}
+
+// CutNumber returns the line without a label like "41: ", which ctest -V puts before a test's output.
+func CutNumber(line string) (rest string, ok bool) {
+	if n := skipDigits(line, 0); n > 0 && fits(line[n:], ":") {
+		return cutStamps(line[spaced(line, n+1):]), true
+	}
+	return line, false
 }
 
 // cutFlag reads the marks of GitHub Actions and Azure Pipelines.

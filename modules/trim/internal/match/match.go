@@ -2,7 +2,10 @@
 // does not grow with their number. A Set takes microseconds to build, since every process builds one.
 package match
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // minNeedle is the length of the shortest needle.
 const minNeedle = 4
@@ -31,16 +34,19 @@ type pattern struct {
 // search need only try every second position of the line.
 type Set struct {
 	patterns []pattern
-	short    [256]uint16 // prefixes under four bytes, by the first
-	long     [1 << prefixBits]uint16
+	single   [256]uint16             // prefixes of one byte
+	short    [1 << prefixBits]uint16 // of two or three, by the first two
+	long     [1 << prefixBits]uint16 // by the first four
 	grams    [1 << gramBits]uint16
 }
 
 // AddPrefix adds a text that matches at the start of a line. It must not be empty.
 func (s *Set) AddPrefix(text string, id int) {
-	head := &s.short[text[0]]
-	if len(text) >= 4 {
-		head = &s.long[prefixHash(load(text, 0))]
+	head := &s.single[text[0]]
+	if start := load(text, 0); len(text) >= 4 {
+		head = &s.long[prefixHash(start)]
+	} else if len(text) >= 2 {
+		head = &s.short[prefixHash(start&0xffff)]
 	}
 	s.link(head, pattern{text: text, id: int32(id)})
 }
@@ -68,24 +74,28 @@ func (s *Set) link(head *uint16, p pattern) {
 	s.patterns = append(s.patterns, p)
 }
 
-// Prefixes adds to ids, which is kept in order and without repeats, those of the prefixes of a line that is not empty.
+// Prefixes appends the ids of the prefixes of a line that is not empty, in order and each once.
 func (s *Set) Prefixes(ids []int32, line string) []int32 {
-	if chain := s.short[line[0]]; chain != 0 {
-		ids = s.try(ids, chain, line, 0)
+	start := load(line, 0)
+	chains := uint64(s.single[line[0]]) | uint64(s.short[prefixHash(start&0xffff)])<<16 | uint64(s.long[prefixHash(start)])<<32
+	if chains == 0 {
+		return ids
 	}
-	if chain := s.long[prefixHash(load(line, 0))]; chain != 0 {
-		ids = s.try(ids, chain, line, 0)
-	}
-	return ids
+	return ordered(s.try(ids, chains, line, 0, 0), len(ids))
 }
 
-// Needles adds to ids, which is kept in order and without repeats, those of the needles in line.
+// Needles appends the ids of the needles in a line, in order and each once.
 func (s *Set) Needles(ids []int32, line string) []int32 {
+	return ordered(s.search(ids, line), len(ids))
+}
+
+func (s *Set) search(ids []int32, line string) []int32 {
 	if len(line) < stride {
+		var chains uint64
 		for at := 0; at+3 <= len(line); at += 2 {
-			ids = s.try(ids, s.grams[gramHash(load(line, at)|caseBits)], line, at)
+			chains |= uint64(s.grams[gramHash(load(line, at)|caseBits)]) << (8 * at)
 		}
-		return ids
+		return s.try(ids, chains, line, 0, 2)
 	}
 	last := len(line) - stride
 	for at := 0; ; at += 8 {
@@ -93,12 +103,7 @@ func (s *Set) Needles(ids []int32, line string) []int32 {
 		if at, chains = s.scan(line, min(at, last)); chains == 0 {
 			return ids
 		}
-		for i := at; chains != 0; i, chains = i+2, chains>>16 {
-			if chain := uint16(chains); chain != 0 {
-				ids = s.try(ids, chain, line, i)
-			}
-		}
-		if at == last {
+		if ids = s.try(ids, chains, line, at, 2); at == last {
 			return ids
 		}
 	}
@@ -125,14 +130,19 @@ func (s *Set) scan(line string, at int) (found int, chains uint64) {
 	}
 }
 
-// try compares a chain of patterns with the line, their hashed bytes lying at position at.
-func (s *Set) try(ids []int32, chain uint16, line string, at int) []int32 {
-	here := load(line, at) | caseBits
-	for chain != 0 {
-		p := &s.patterns[chain]
-		chain = p.next
-		if here&p.mask == p.head && p.matches(line, at-int(p.offset)) {
-			ids = insert(ids, p.id)
+// try compares up to four chains of patterns, packed in a word, with the line. The hashed bytes of the first chain
+// lie at position from, and those of each next one step bytes later.
+func (s *Set) try(ids []int32, chains uint64, line string, from, step int) []int32 {
+	for chains != 0 {
+		shift := bits.TrailingZeros64(chains) & 48
+		chain, at := uint16(chains>>shift), from+shift/16*step
+		chains &^= 0xffff << shift
+		for here := load(line, at) | caseBits; chain != 0; {
+			p := &s.patterns[chain]
+			chain = p.next
+			if here&p.mask == p.head && p.matches(line, at-int(p.offset)) {
+				ids = append(ids, p.id)
+			}
 		}
 	}
 	return ids
@@ -154,15 +164,13 @@ func (p *pattern) matches(line string, start int) bool {
 	return true
 }
 
-func insert(ids []int32, id int32) []int32 {
-	if slices.Contains(ids, id) {
+// ordered sorts the ids from an index on, and removes their repeats.
+func ordered(ids []int32, from int) []int32 {
+	if len(ids)-from < 2 {
 		return ids
 	}
-	ids = append(ids, id)
-	for i := len(ids) - 1; i > 0 && ids[i-1] > id; i-- {
-		ids[i-1], ids[i] = id, ids[i-1]
-	}
-	return ids
+	slices.Sort(ids[from:])
+	return ids[:from+len(slices.Compact(ids[from:]))]
 }
 
 // load returns the eight bytes of text at an index, with zeros past its end.
@@ -197,6 +205,9 @@ func rarest(text string) int {
 	for at := 0; at+4 <= min(len(text), 32); at++ {
 		// The middle bytes are in both grams.
 		score := commonness(text[at]) + 2*commonness(text[at+1]) + 2*commonness(text[at+2]) + commonness(text[at+3])
+		if text[at+1] == text[at+2] && !isLetter(text[at+1]) { // logs are full of rules and padding
+			score += 20
+		}
 		if score < least {
 			best, least = at, score
 		}
@@ -207,11 +218,13 @@ func rarest(text string) int {
 // commonness rates a byte's frequency in build logs, from 0 to 9.
 func commonness(c byte) int {
 	const letters = "73669434712657751789533231" // a to z
-	switch lower := c | 0x20; {
-	case 'a' <= lower && lower <= 'z':
-		return int(letters[lower-'a'] - '0')
+	switch {
+	case isLetter(c):
+		return int(letters[c|0x20-'a'] - '0')
 	case c == ' ' || c == '/' || c == '.' || c == '-' || c == '=':
 		return 6
 	}
 	return 1
 }
+
+func isLetter(c byte) bool { return c|0x20-'a' <= 'z'-'a' }
