@@ -46,7 +46,8 @@ var (
 	processLine = regexp.MustCompile(`(?i)segmentation|killed|terminated|not found|no such file|permission denied|directory|interpreter`)
 )
 
-// run checks each line in each shell.
+// run checks each line in each shell. A tool that feeds a pipe must redirect its standard error too, or the
+// order of its output is a race, with or without buildtrim.
 func (e expect) run(t *testing.T, lines ...string) {
 	t.Helper()
 	for _, shell := range shells() {

@@ -55,8 +55,8 @@ func TestTheShellIsLeftAsItWas(t *testing.T) {
 		`trap 'echo bye' EXIT; make`, `make; trap`, `make; umask; alias`, `set +o > before; make; set +o`, `make; jobs; wait`,
 		`x=é; make; echo ${#x}`,
 	)
-	expect{captured: 1, only: "bash"}.run(t, `make; shopt -p`, `swift build | cat; echo "${PIPESTATUS[@]}"`, `make; echo "${BASH_REMATCH[@]}"`)
-	expect{captured: 1, only: "zsh"}.run(t, `make; setopt`, `swift build | cat; echo $pipestatus`)
+	expect{captured: 1, only: "bash"}.run(t, `make; shopt -p`, `swift build 2>&1 | cat; echo "${PIPESTATUS[@]}"`, `make; echo "${BASH_REMATCH[@]}"`)
+	expect{captured: 1, only: "zsh"}.run(t, `make; setopt`, `swift build 2>&1 | cat; echo $pipestatus`)
 }
 
 func TestDirectories(t *testing.T) {
@@ -141,7 +141,7 @@ func TestWrappers(t *testing.T) {
 		`command make`, `command swift build; echo $?`, `A=1 command make; echo "[$A]"`, `exec make`, `bash -c make`, `sh -c 'cd link && make "$@"' sh a b`,
 	)
 	expect{}.run(t,
-		`exec -a other make`, `bash -c 'swift build; echo $?'`, `zsh -c 'make | cat'`, `bash -ec 'swift build; echo no'`,
+		`exec -a other make`, `bash -c 'swift build; echo $?'`, `zsh -c 'make 2>&1 | cat'`, `bash -ec 'swift build; echo no'`,
 		`echo a | xargs make`, `echo make > s.sh; . ./s.sh; sh s.sh`, `find notes.txt -exec make {} \;`,
 	)
 	expect{}.run(t,

@@ -91,7 +91,7 @@ func TestLaterStagesKeepTheirStatusAndOutput(t *testing.T) {
 		`xcodebuild test 2>&1 | sed 's/.*42.*/& (seen)/; $a\
 the end' | cat`,
 	)
-	expect{}.run(t, `xcodebuild -list | tee out`)
+	expect{}.run(t, `xcodebuild -list 2>&1 | tee out`)
 	expect{captured: 1}.run(t, `xcodebuild test 2>&1 | tee --nonsense; echo $?`)
 	expect{captured: 1}.run(t, `xcodebuild test > out 2>&1; a=-list; xcodebuild $a 2>&1 | cat`)
 }

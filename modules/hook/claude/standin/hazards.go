@@ -45,7 +45,7 @@ func hazardIn(c shell.Command, word string) string {
 		return "the line runs " + word + " under &, where $! and kill must reach the program itself"
 	case looksUp(c, word):
 		return "the line looks " + word + " up with " + c.Argv[0] + ", which would find the stand-in"
-	case c.Argv[0] == "ulimit" && len(args) > 1 && !harmlessLimit(args):
+	case c.Argv[0] == "ulimit" && !harmlessLimit(args):
 		return "the line sets a ulimit, which would bind buildtrim too"
 	case c.Argv[0] == "trap" && len(args) > 0 && (slices.Contains(args, "") || c.Dynamic[1] && !strings.Contains(args[0], " ")):
 		return "the line ignores a signal, and a build started by buildtrim would not inherit that"
@@ -63,8 +63,12 @@ func hazardIn(c shell.Command, word string) string {
 
 // harmlessLimit reports whether ulimit's arguments leave buildtrim room to run.
 func harmlessLimit(args []string) bool {
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-S" || arg == "-H" })
+	if len(args) != 2 {
+		return len(args) < 2 // With no value it only asks.
+	}
 	files, _ := strconv.Atoi(args[1])
-	return len(args) == 2 && (args[0] == "-s" || args[0] == "-c" || args[0] == "-n" && files >= 256)
+	return args[0] == "-s" || args[0] == "-c" || args[0] == "-n" && files >= 256
 }
 
 func opensTwice(redirects []shell.Redirect) bool {

@@ -11,31 +11,34 @@ import (
 //go:embed prelude.sh
 var preludeTemplate string
 
-// What may stand before and after a program's name on a command line, as shell patterns.
-const (
-	wordStart = `[!A-Za-z0-9_.-]`
-	wordEnd   = `[!A-Za-z0-9_./=-]`
-)
-
 // Prelude returns the shell code that asks for a Plan when a command names one of the programs.
 // A trailing * in a name stands for a version.
 func Prelude(root config.Root, programs []string) string {
-	// A quoted variable before build or test may hold a tool's name, as in "$SWIFT" build.
-	patterns := []string{`*'" build'` + wordEnd + `*`, `*'" test'` + wordEnd + `*`}
-	for _, name := range programs {
-		name, versioned := strings.CutSuffix(name, "*")
-		word := "*" + wordStart + "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
-		if versioned {
-			patterns = append(patterns, word+`[!A-Za-z_./=]*`)
-		} else {
-			patterns = append(patterns, word+wordEnd+"*")
-		}
-	}
 	return strings.NewReplacer(
-		"@PATTERNS@", strings.Join(patterns, " | \\\n\t"),
+		"@PATTERN@", shell.Quote(glancePattern(programs)),
 		"@BINARY@", shell.Quote(root.Binary()),
 		"@ROOT@", shell.Quote(string(root)),
 	).Replace(preludeTemplate)
+}
+
+// glancePattern matches any of the programs as a word. It uses only brackets and alternatives, which zsh's globs
+// and bash's regular expressions have in common.
+func glancePattern(programs []string) string {
+	var exact, versioned []string
+	for _, name := range programs {
+		name, hasVersion := strings.CutSuffix(name, "*")
+		switch literal := strings.NewReplacer(".", "[.]", "+", "[+]").Replace(name); {
+		case !plainWord(name): // It could not be given a stand-in.
+		case hasVersion:
+			versioned = append(versioned, literal)
+		default:
+			exact = append(exact, literal)
+		}
+	}
+	const before, after, afterVersioned = `[^A-Za-z0-9_.-]`, `[^A-Za-z0-9_./=-]`, `[^A-Za-z_./=]`
+	names := "(" + strings.Join(exact, "|") + ")" + after + "|(" + strings.Join(versioned, "|") + ")" + afterVersioned
+	// A quoted variable before build or test may hold a tool's name, as in "$SWIFT" build.
+	return "(" + before + "(" + names + `)|" (build|test)` + after + ")"
 }
 
 // SourceLine is the line that has a shell read the prelude, if it is still there.

@@ -1,14 +1,19 @@
 # buildtrim's prelude. Claude Code's shell reads it before each command, and it is written anew when a
-# conversation starts. It starts no process unless the command names a build tool.
+# conversation starts. It starts no process unless the command names a build tool or is very long.
 # It must work in bash 3.2 and zsh, whatever options and aliases the user has.
 
-# Succeeds if $1 names a build tool. Matching bytes is many times faster than matching characters.
+# Succeeds if $1 names a build tool. The pattern reads the same as a zsh glob and as a regular expression.
+# Matching bytes is many times faster than matching characters.
 function __buildtrim_glance {
-	\builtin typeset LC_ALL=C
-	case $1 in
-	@PATTERNS@) \builtin return 0 ;;
-	esac
-	\builtin return 1
+	\builtin typeset __pattern=@PATTERN@
+	if [[ -n ${ZSH_VERSION-} ]]; then
+		\builtin setopt local_options no_multibyte
+		[[ $1 == *${~__pattern}* ]]
+	else
+		\builtin typeset LC_ALL=C
+		# The second match, which fails, empties BASH_REMATCH again.
+		[[ $1 =~ $__pattern && ! a =~ b ]]
+	fi
 }
 
 # Adds the user's aliases and functions among the words of $1 to "__known". Claude Code defines grep and a few
@@ -16,7 +21,7 @@ function __buildtrim_glance {
 function __buildtrim_definitions {
 	\builtin typeset __word IFS=$' \t\n;&|()\'' __noglob=${-//[!f]/}
 	if [[ -n ${ZSH_VERSION-} ]]; then
-		for __word in ${=1}; do
+		for __word in ${(u)=1}; do
 			case $__word in *[!A-Za-z0-9_.+-]* | '' | grep | find | rg | pkill | which) \builtin continue ;; esac
 			if (( ${+aliases[$__word]} )); then __known+=(alias "$__word" "${aliases[$__word]}"); fi
 			if (( ${+functions[$__word]} )); then __known+=(function "$__word" "${functions[$__word]}"); fi
@@ -50,13 +55,12 @@ function __buildtrim_prelude {
 	case $__line in *buildtrim*)
 		\builtin command -v buildtrim >/dev/null || function buildtrim { @BINARY@ "$@"; } ;;
 	esac
-	# Slicing a long string is slow in bash 3.2.
+	# buildtrim reads a long line faster than the shell can.
 	if [[ ${#__line} -lt 3000 ]]; then
 		__line=${__line#* eval }
 		__buildtrim_definitions "$__line"
-		__line="$__line ${__known[*]:3}"
+		__buildtrim_glance " $__line ${__known[*]:3} " || \builtin return 0
 	fi
-	__buildtrim_glance " $__line " || \builtin return 0
 	__buildtrim_asked=1
 	{ __code=$("$__binary" plan @ROOT@ "${__known[@]}" </dev/null); } 3>&1 || \builtin return 0
 	\builtin eval "$__code"
