@@ -63,7 +63,7 @@ trim itself exits 0 whatever the verdict.`,
 			report := trimmer.Finish(trim.Exit{
 				Code:        status,
 				Unknown:     !cmd.Flags().Changed("exit"),
-				Interrupted: status == 128+int(syscall.SIGINT) || status == 128+int(syscall.SIGTERM),
+				Interrupted: slices.Contains([]syscall.Signal{syscall.SIGINT, syscall.SIGPIPE, syscall.SIGTERM}, syscall.Signal(status-128)),
 			})
 			for _, fault := range trimmer.Faults() {
 				report.Notes = append(report.Notes, "buildtrim: "+fault.Error())

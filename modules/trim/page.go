@@ -2,7 +2,6 @@ package trim
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -13,15 +12,17 @@ import (
 const (
 	costCause     = 1000 // the first problem of each shape
 	costNote      = 1500
-	costAlike     = 2100 // further problems of a shape
+	costAlike     = 2100 // further messages of a shape
+	costRepeat    = 2400 // further places with a message
 	costContext   = 2700 // the first lines of context
 	costDetail    = 4000 // later context, and long messages in full
 	costExtra     = 9000
 	costUnwelcome = 1 << 30 // never shown
 
 	shortMessage = 400
-	mostAlike    = 30  // problems of one shape
+	mostAlike    = 30  // messages of one shape
 	mostRepeats  = 20  // problems with the very same message
+	mostFiles    = 12  // files with that message that are named even so
 	fullRepeats  = 3   // of those, how many keep their context
 	briefContext = 10  // lines for the third and later problems of a shape
 	warningsRoom = 200 // no warning is added once this many characters of them are shown
@@ -39,6 +40,7 @@ type page struct {
 // item is a problem on a page.
 type item struct {
 	Problem
+	said    string
 	cost    int
 	context []row
 	repeats bool // has the message of the item before it
@@ -58,31 +60,69 @@ func newPage(r *Report, o DigestOptions) *page {
 	return p
 }
 
+// addProblems ranks a new shape of message before a new message of a known shape, and that before a message's
+// repeats, of which those in other files come first.
 func (p *page) addProblems() {
 	problems := slices.DeleteFunc(slices.Clone(p.report.Problems), func(q Problem) bool { return q.Guessed })
-	alike, repeats := map[uint64]int{}, map[string]int{}
-	for i, problem := range groupRepeats(problems) {
-		shape, said := lines.Shape(problem.Message), problem.said()
-		it := item{Problem: problem, cost: costCause + min(i, 400), repeats: i > 0 && repeats[said] > 0 && p.items[i-1].said() == said}
-		switch n := alike[shape]; {
-		case n >= mostAlike || repeats[said] >= mostRepeats:
-			it.cost = costUnwelcome
-		case n >= 3:
-			it.cost = costAlike + 15*n + min(i, 14)
-		case n > 0:
-			it.cost += 300 * n
+	type message struct {
+		cost, alike int // of its first problem, and how many of its shape came before that
+		times       int
+		files       map[string]int
+		context     []string
+	}
+	shapes, messages := map[uint64]int{}, map[string]*message{}
+	for _, problem := range groupRepeats(problems) {
+		said := problem.wording()
+		m := messages[said]
+		if m == nil {
+			shape := lines.Shape(problem.Message)
+			m = &message{cost: messageCost(len(messages), shapes[shape]), alike: shapes[shape], files: map[string]int{}}
+			messages[said] = m
+			shapes[shape]++
 		}
-		if !it.repeats || problem.Test == "" && repeats[said] < fullRepeats {
-			it.context = contextRows(problem.Context, it.cost, i, alike[shape])
+		it := item{Problem: problem, said: said, cost: m.cost}
+		if m.times > 0 {
+			it.cost = max(m.cost+1, repeatCost(m.times, len(m.files), m.files[problem.File]))
+			it.repeats = p.items[len(p.items)-1].said == said
 		}
-		alike[shape]++
-		repeats[said]++
+		if !it.repeats || problem.Test == "" && m.times < fullRepeats {
+			context := dedent(problem.Context)
+			if it.repeats {
+				context = slices.DeleteFunc(context, func(line string) bool { return slices.Contains(m.context, line) })
+			}
+			m.context = append(m.context, context...)
+			it.context = contextRows(context, it.cost, len(messages)-1+m.times, m.alike+m.times)
+		}
+		m.times++
+		m.files[problem.File]++
 		p.items = append(p.items, it)
 	}
 }
 
-// said is equal for problems that differ only in where they are.
-func (p Problem) said() string {
+// messageCost is that of the index'th distinct message, which follows that many alike.
+func messageCost(index, alike int) int {
+	switch {
+	case alike >= mostAlike:
+		return costUnwelcome
+	case alike >= 3:
+		return costAlike + 15*alike + min(index, 14)
+	}
+	return costCause + min(index, 400) + 300*alike
+}
+
+// repeatCost is that of a message that has come so many times, in so many files, and so often in this file.
+func repeatCost(times, files, here int) int {
+	switch {
+	case here == 0 && files < mostFiles:
+		return costRepeat + 15*files
+	case times < mostRepeats:
+		return costRepeat + 300 + 15*times
+	}
+	return costUnwelcome
+}
+
+// wording is equal for problems that differ only in where they are.
+func (p Problem) wording() string {
 	if p.Test == "" {
 		return p.Message
 	}
@@ -104,7 +144,7 @@ func groupRepeats(problems []Problem) []Problem {
 		if p.Test != "" && perTest[p.Test] > 1 {
 			return p.Test
 		}
-		return p.said()
+		return p.wording()
 	}
 	var groups [][]Problem
 	index := map[string]int{}
@@ -121,7 +161,7 @@ func groupRepeats(problems []Problem) []Problem {
 
 func contextRows(context []string, after, index, alike int) []row {
 	rows := make([]row, len(context))
-	for i, text := range dedent(context) {
+	for i, text := range context {
 		cost := costContext + 150*i + 20*index
 		switch {
 		case i == 0 && alike < 3:
@@ -236,152 +276,4 @@ func (p *page) costs() []int {
 	costs = slices.DeleteFunc(costs, func(cost int) bool { return cost >= costUnwelcome })
 	slices.Sort(costs)
 	return slices.Compact(costs)
-}
-
-// render writes the lines that cost no more than limit.
-func (p *page) render(limit int) string {
-	w := &writer{limit: limit, named: map[string]string{}}
-	headline := p.report.Headline()
-	if p.options.Change != "" {
-		headline += "; " + p.options.Change
-	}
-	w.line(headline)
-	left := p.report.Omitted
-	for _, it := range p.items {
-		left += it.Alike
-		if it.cost > limit {
-			left++
-			continue
-		}
-		w.item(it)
-	}
-	if left > 0 {
-		w.line(fmt.Sprintf("… and %s not shown", plural(left, "more problem")))
-	}
-	w.output(p.output, len(p.items) > 0)
-	w.rows(p.closing)
-	w.line(p.footer())
-	return w.text.String()
-}
-
-func (p *page) footer() string {
-	footer := plural(p.report.Counts.Lines, "line")
-	if n := p.report.Counts.Warnings; n > 0 {
-		footer = plural(n, "warning") + ". " + footer
-	}
-	if p.options.More == "" {
-		return footer + " in the log."
-	}
-	return footer + ": " + p.options.More
-}
-
-// writer renders a page once.
-type writer struct {
-	text  strings.Builder
-	limit int
-	last  item              // the item before
-	named map[string]string // long paths that were given in full, by base name
-}
-
-func (w *writer) line(text string) {
-	w.text.WriteString(text)
-	w.text.WriteByte('\n')
-}
-
-func (w *writer) clip(text string) string {
-	return lines.Clip(text, shortMessage+max(0, w.limit-costDetail)/2)
-}
-
-func (w *writer) rows(rows []row) {
-	for _, row := range rows {
-		if row.cost <= w.limit {
-			w.line(row.text)
-		}
-	}
-}
-
-func (w *writer) item(it item) {
-	place, message := w.place(it.Problem), w.clip(it.Message)
-	repeats := it.repeats && w.last.said() == it.said()
-	switch {
-	case it.Test == "" && repeats && place != "":
-		w.line(place + ": the same")
-	case it.Test == "":
-		w.line(strings.TrimPrefix(place+": ", ": ") + it.label() + message)
-	case repeats && w.last.place() == it.place():
-		w.line(it.title() + ": the same")
-	case repeats:
-		w.line(strings.TrimSpace(it.title()+"  "+place) + ": the same")
-	default:
-		w.line(strings.TrimSpace(it.title() + "  " + place))
-		if message != "" {
-			w.line("  " + message)
-		}
-	}
-	for i, row := range it.context {
-		if row.cost <= w.limit {
-			w.line(w.clip(row.text))
-		} else if i > 0 && it.context[i-1].cost <= w.limit {
-			w.line("  …")
-		}
-	}
-	w.last = it
-}
-
-// place gives a long absolute path in full only once.
-func (w *writer) place(p Problem) string {
-	const long = 60
-	if base := path.Base(p.File); path.IsAbs(p.File) && len(p.File) > long {
-		if w.named[base] == p.File {
-			p.File = base
-		} else {
-			w.named[base] = p.File
-		}
-	}
-	return p.place()
-}
-
-func (w *writer) output(rows []row, titled bool) {
-	previous := 0
-	for _, row := range rows {
-		if row.cost > w.limit {
-			continue
-		}
-		switch {
-		case previous == 0 && titled:
-			w.line(fmt.Sprintf("Other output, from line %d:", row.line))
-		case previous > 0 && row.line > previous+3:
-			w.line(fmt.Sprintf("… line %d:", row.line))
-		}
-		w.line(row.text)
-		previous = row.line
-	}
-}
-
-func (p Problem) place() string {
-	switch {
-	case p.File == "" || p.Line == 0:
-		return p.File
-	case p.Column == 0 || p.Test != "":
-		return fmt.Sprintf("%s:%d", p.File, p.Line)
-	}
-	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
-}
-
-func (p Problem) title() string {
-	title := p.Test
-	if p.Kind == KindCrash && !p.Vague {
-		title += " crashed"
-	}
-	if p.Flaky {
-		title += " (flaky)"
-	}
-	return title
-}
-
-func (p Problem) label() string {
-	if p.Kind == KindEnvironment {
-		return "The environment is at fault, not the code: "
-	}
-	return ""
 }

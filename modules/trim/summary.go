@@ -42,7 +42,7 @@ func (t *Trimmer) summarise(exit Exit, running bool) *Report {
 	if found.MoreRemarks > 0 {
 		r.Remarks = append(r.Remarks, fmt.Sprintf("(%s more such lines in the log)", number(found.MoreRemarks)))
 	}
-	if found.NoTests != "" {
+	if found.NoTests != "" && (r.succeeded() || !slices.ContainsFunc(found.Problems.Entries, func(e engine.Entry) bool { return !e.Symptom })) {
 		r.Remarks = append(r.Remarks, t.clean(found.NoTests))
 	}
 	if r.succeeded() {
@@ -245,7 +245,7 @@ func (r *Report) need(wantsOutput bool) fallback.Need {
 		case p.Vague && p.Kind == KindCrash:
 			return fallback.Cause
 		case p.Vague && (p.Test == "" || r.ResultBundle == ""):
-		case p.File != "" || p.Test != "":
+		case p.File != "" || p.Test != "" || p.Kind == KindEnvironment:
 			need = fallback.Aside
 		case need == fallback.Cause:
 			need = fallback.Doubtful

@@ -25,6 +25,9 @@ type Log interface {
 	Acquit(since int)
 	// NumberedLines says whether the lines from here on start with a label like "41: ", which is then cut.
 	NumberedLines(on bool)
+	// Directory says where the tool now runs, as make does. It is joined to the relative files of the problems that
+	// are added from here on. "" is the build's own directory.
+	Directory(path string)
 	// LineNumber is the number of the current line, from 1.
 	LineNumber() int
 

@@ -32,12 +32,14 @@ type Engine struct {
 	numbered bool       // lines start with "41: "
 	faults   []error
 
-	line    int       // number of the current line
-	recent  [8]string // the latest lines, by line number
-	bytes   int64
-	current *reader // the format that is being called
-	holder  *reader
-	hold    func(format.Line) bool
+	line      int       // number of the current line
+	recent    [8]string // the latest lines, by line number
+	bytes     int64
+	folder    *string // that the current line's label names
+	directory string  // that a format named
+	current   *reader // the format that is being called
+	holder    *reader
+	hold      func(format.Line) bool
 
 	unknown  fallback.Pool
 	problems problemSet
@@ -144,6 +146,7 @@ func (e *Engine) readBatch(b *batch) *batch {
 // read sends one line to the format that holds the stream, a format that claims it, nowhere, or the fallback.
 func (e *Engine) read(b *batch, l *scanned) {
 	e.line++
+	e.folder = l.folder
 	if e.numbered {
 		if rest, ok := lines.CutNumber(l.Raw); ok {
 			l.Line = trimBlanks(rest)

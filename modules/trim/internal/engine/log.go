@@ -45,14 +45,18 @@ func (e *Engine) Add(p format.Problem) *format.Problem {
 	if p.Last == 0 {
 		p.Last = e.line
 	}
+	open := openProblem{&p, e.current, e.directory}
+	if e.folder != nil && open.directory == "" {
+		open.directory = *e.folder
+	}
 	if p.Kind == format.Warning {
-		e.warnings.add(&p, e.current)
+		e.warnings.add(open)
 		return &p
 	}
 	if p.Symptom || p.File == "" || p.Test != "" {
 		e.unknown.Mark()
 	}
-	e.problems.add(&p, e.current)
+	e.problems.add(open)
 	return &p
 }
 
@@ -90,6 +94,9 @@ func (e *Engine) Acquit(since int) { e.unknown.Acquit(since) }
 
 // NumberedLines implements format.Log.
 func (e *Engine) NumberedLines(on bool) { e.numbered = on }
+
+// Directory implements format.Log.
+func (e *Engine) Directory(path string) { e.directory = path }
 
 // LineNumber implements format.Log.
 func (e *Engine) LineNumber() int { return e.line }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,10 +14,13 @@ const (
 	editable = 128 // problems that their formats may still change
 
 	// Room shrinks in steps, so that many problems of one shape cannot keep out one of another.
-	maxPerShape  = 50
-	maxAnyShape  = 200 // past this, only a new shape gets in
-	maxNewShapes = 300 // past this, only a crash or a fault of the environment
-	maxProblems  = 320
+	maxPerMessage = 40  // places with one message
+	maxMessages   = 50  // of one shape
+	maxPerShape   = 100 // past this, only a new message of the shape gets in
+	maxRepeats    = 150 // problems in all; past this, only a new message gets in
+	maxAnyShape   = 220 // past this, only a new shape
+	maxNewShapes  = 300 // past this, only a crash or a fault of the environment
+	maxProblems   = 320
 
 	maxMessage  = 2000
 	maxName     = 500
@@ -48,12 +52,13 @@ type Folded struct {
 
 	index  map[uint64]int // by identity: index in Entries, or -1
 	shapes map[uint64]shape
+	said   map[uint64]int // entries, by message
 	tests  map[uint64]bool
 }
 
 type shape struct {
-	members int
-	first   int // index in Entries
+	members, messages int
+	first             int // index in Entries
 }
 
 // problemSet folds problems once their formats can no longer change them.
@@ -64,17 +69,30 @@ type problemSet struct {
 
 type openProblem struct {
 	*format.Problem
-	reader *reader
+	reader    *reader
+	directory string // where its tool ran, if not where the build did
 }
 
-func (s *problemSet) add(p *format.Problem, r *reader) {
+// placed returns the problem with its file as seen from the build's directory. Test runners that give only a
+// file's name mean no particular folder.
+func (p openProblem) placed() *format.Problem {
+	if p.directory == "" || p.File == "" || format.HasPrefix(p.File, "/", "<", "node:", "file:", p.directory+"/") ||
+		p.Test != "" && !strings.Contains(p.File, "/") {
+		return p.Problem
+	}
+	moved := *p.Problem
+	moved.File = path.Join(p.directory, p.File)
+	return &moved
+}
+
+func (s *problemSet) add(p openProblem) {
 	if len(s.open) == 2*editable {
 		for _, old := range s.open[:editable] {
-			s.folded.fold(old.Problem, old.reader)
+			s.folded.fold(old.placed(), old.reader)
 		}
 		s.open = slices.Delete(s.open, 0, editable)
 	}
-	s.open = append(s.open, openProblem{p, r})
+	s.open = append(s.open, p)
 }
 
 // withdraw takes back the problems of a test.
@@ -94,9 +112,10 @@ func (s *problemSet) withdraw(test string) {
 
 func (s *problemSet) snapshot() Folded {
 	f := s.folded
-	f.Entries, f.index, f.shapes, f.tests = slices.Clone(f.Entries), maps.Clone(f.index), maps.Clone(f.shapes), maps.Clone(f.tests)
+	f.Entries, f.index, f.shapes = slices.Clone(f.Entries), maps.Clone(f.index), maps.Clone(f.shapes)
+	f.said, f.tests = maps.Clone(f.said), maps.Clone(f.tests)
 	for _, p := range s.open {
-		f.fold(p.Problem, p.reader)
+		f.fold(p.placed(), p.reader)
 	}
 	f.Entries = slices.DeleteFunc(f.Entries, func(e Entry) bool { return e.Withdrawn })
 	return f
@@ -107,9 +126,9 @@ func (f *Folded) fold(p *format.Problem, r *reader) {
 		return
 	}
 	if f.index == nil {
-		f.index, f.shapes, f.tests = map[uint64]int{}, map[uint64]shape{}, map[uint64]bool{}
+		f.index, f.said, f.shapes, f.tests = map[uint64]int{}, map[uint64]int{}, map[uint64]shape{}, map[uint64]bool{}
 	}
-	id := identity(p)
+	message, id := identity(p)
 	if at, repeat := f.index[id]; repeat {
 		if at >= 0 {
 			f.Entries[at].repeat(p)
@@ -120,7 +139,7 @@ func (f *Folded) fold(p *format.Problem, r *reader) {
 
 	key := lines.Shape(p.Message) ^ lines.Hash(string(p.Kind))
 	s, known := f.shapes[key]
-	if !f.hasRoom(p, s.members) {
+	if !f.hasRoom(p, s, message) {
 		if known {
 			f.Entries[s.first].Alike++
 		} else {
@@ -135,9 +154,12 @@ func (f *Folded) fold(p *format.Problem, r *reader) {
 		s.first = len(f.Entries)
 	}
 	s.members++
+	if f.said[message]++; f.said[message] == 1 {
+		s.messages++
+	}
 	f.shapes[key] = s
 	room := leanContext
-	if s.members <= 10 && len(f.Entries) < richShapes {
+	if s.messages <= 10 && f.said[message] <= 10 && len(f.Entries) < richShapes {
 		room = richContext
 		if len(f.Entries) < 5 {
 			room *= 2
@@ -159,10 +181,12 @@ func (f *Folded) count(p *format.Problem) {
 	}
 }
 
-func (f *Folded) hasRoom(p *format.Problem, alike int) bool {
+func (f *Folded) hasRoom(p *format.Problem, s shape, message uint64) bool {
 	switch n := len(f.Entries); {
-	case alike > 0:
-		return alike < maxPerShape && n < maxAnyShape
+	case s.members > 0 && f.said[message] > 0:
+		return f.said[message] < maxPerMessage && s.members < maxPerShape && n < maxRepeats
+	case s.members > 0:
+		return s.messages < maxMessages && n < maxAnyShape
 	case p.Kind == format.Crash || p.Kind == format.Environment:
 		return n < maxProblems
 	default:
@@ -178,16 +202,14 @@ func (e *Entry) repeat(p *format.Problem) {
 	}
 }
 
-// identity is equal for repeats of one problem. A test's values are often in the context, so there it counts.
-func identity(p *format.Problem) uint64 {
-	id := uint64(p.Line)<<20 + uint64(p.Column)
-	for _, part := range [...]string{p.Message, p.File, p.Test} {
-		id = id*31 + lines.Hash(part)
-	}
+// identity hashes what a problem says, and that with where it is. A test's values are often in the context, so
+// there it counts.
+func identity(p *format.Problem) (message, id uint64) {
+	message = lines.Hash(p.Message)
 	if p.Kind == format.Test && len(p.Context) > 0 {
-		id = id*31 + lines.Hash(p.Context[0])
+		message = message*31 + lines.Hash(p.Context[0])
 	}
-	return id
+	return message, ((message*31+lines.Hash(p.File))*31+lines.Hash(p.Test))*31 + uint64(p.Line)<<20 + uint64(p.Column)
 }
 
 // Bounded cuts a problem from another source than the log to the size of an Entry.

@@ -41,6 +41,7 @@ type batch struct {
 // middle to end.
 type scanned struct {
 	format.Line
+	folder             *string // from its label
 	first, middle, end int32
 	searched           bool
 	flag               lines.Flag
@@ -62,7 +63,7 @@ func (s *scanner) block(block string) {
 		end := strings.IndexByte(block, '\n')
 		raw, flag := s.labels.Cut(block[:end])
 		block = block[end+1:]
-		b.lines = append(b.lines, scanned{Line: trimBlanks(raw), flag: flag})
+		b.lines = append(b.lines, scanned{Line: trimBlanks(raw), folder: s.labels.Folder, flag: flag})
 		b.match(s.patterns, &b.lines[len(b.lines)-1])
 		if len(b.lines) == batchLines {
 			b = s.deliver(b)

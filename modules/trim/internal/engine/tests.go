@@ -152,7 +152,7 @@ func (e *Engine) testFindings() Tests {
 // Rerun returns the arguments that run only the tests of these problems, or "" if some cannot be
 // selected or there are too many to be of use.
 func (e *Engine) Rerun(entries []Entry) string {
-	const most = 10
+	const few, short = 10, 300 // more selectors are of use only if their format can fold them to that many bytes
 	var selectors []string
 	var r *reader
 	covered := map[string]bool{"": true}
@@ -170,15 +170,18 @@ func (e *Engine) Rerun(entries []Entry) string {
 			}
 		}
 	}
-	if slices.ContainsFunc(entries, func(entry Entry) bool { return !covered[entry.Test] }) {
+	if slices.ContainsFunc(entries, func(entry Entry) bool { return !covered[entry.Test] || entry.Test != "" && entry.Alike > 0 }) {
 		return ""
 	}
 	switch {
-	case r == nil || r.broken || len(selectors) > most:
+	case r == nil || r.broken || r.rerun == nil && len(selectors) > few:
 		return ""
 	case r.rerun == nil:
 		return strings.Join(selectors, " ")
 	}
 	defer e.contain(r)
-	return r.rerun(selectors)
+	if arguments := r.rerun(selectors); len(selectors) <= few || len(arguments) <= short {
+		return arguments
+	}
+	return ""
 }

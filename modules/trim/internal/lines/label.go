@@ -1,15 +1,24 @@
 package lines
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Labels removes what CI systems and task runners put before each line of a tool's output: time stamps,
 // and the names of jobs, containers and packages. Names look like ordinary text, so they are cut only after
 // a line that shows which runner is at work.
 type Labels struct {
-	seen   int      // lines so far
-	fields bool     // "job<tab>step<tab>", from gh run view --log
-	named  []string // such as Turborepo's "web:build:"
+	seen   int  // lines so far
+	fields bool // "job<tab>step<tab>", from gh run view --log
+	named  []*name
+
+	// Folder is where the latest line's task runs, if its label says so, and otherwise nil.
+	Folder *string
 }
+
+// name is the label of a task or container, such as Turborepo's "web:build:".
+type name struct{ label, folder string }
 
 const (
 	// Runners announce themselves early, and later lines are spared the search.
@@ -44,6 +53,7 @@ func (l *Labels) Cut(line string) (string, Flag) {
 	}
 	line = cutStamps(line)
 	if l.seen <= announcedWithin || len(l.named) > 0 {
+		l.Folder = nil
 		if n := l.nameLength(line); n > 0 {
 			line = cutStamps(line[n:])
 		}
@@ -77,7 +87,8 @@ func cutFlag(line string) (string, Flag) {
 func (l *Labels) cutFields(line string) string {
 	_, rest, _ := strings.Cut(line, "\t")
 	_, rest, _ = strings.Cut(rest, "\t")
-	if rest = strings.TrimPrefix(rest, "\ufeff"); !fits(rest, "0000-00-00T") {
+	rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r >= utf8.RuneSelf }) // a byte order mark, however mangled
+	if !fits(rest, "0000-00-00T") {
 		return line
 	}
 	l.fields = true
@@ -86,30 +97,33 @@ func (l *Labels) cutFields(line string) string {
 
 // nameLength measures the name of a task or container at the start of the line, learning it if it is new.
 func (l *Labels) nameLength(line string) int {
-	for _, name := range l.named {
-		if strings.HasPrefix(line, name) {
-			return spaced(line, len(name))
+	for _, known := range l.named {
+		if strings.HasPrefix(line, known.label) {
+			if known.folder != "" {
+				l.Folder = &known.folder
+			}
+			return spaced(line, len(known.label))
 		}
 	}
 	word, rest, _ := strings.Cut(line[:min(len(line), 120)], " ")
 	if len(word) < 3 || len(l.named) == maxNames {
 		return 0
 	}
-	name := ""
+	label := ""
 	switch script, _, _ := strings.Cut(rest, " "); {
 	case word[len(word)-1] == ':' && strings.Count(word, ":") >= 2 && strings.HasPrefix(rest, "cache "):
-		name = strings.Clone(word)
+		label = strings.Clone(word)
 	case isDigit(word[len(word)-1]) && isService(word, rest):
-		name = strings.Clone(line[:strings.IndexByte(line, '|')+1])
+		label = strings.Clone(line[:strings.IndexByte(line, '|')+1])
 	case len(script) > 1 && script[len(script)-1] == '$' && strings.IndexByte(word, '/') > 0:
 		// pnpm starts with "packages/web build$ tsc" and goes on with "packages/web build: ".
-		l.named = append(l.named, word+" "+script[:len(script)-1]+":")
+		l.named = append(l.named, &name{label: word + " " + script[:len(script)-1] + ":", folder: strings.Clone(word)})
 		return 0
 	default:
 		return 0
 	}
-	l.named = append(l.named, name)
-	return spaced(line, len(name))
+	l.named = append(l.named, &name{label: label})
+	return spaced(line, len(label))
 }
 
 // isService recognises Docker Compose's "web-1  | ".
@@ -209,11 +223,29 @@ func zoneLength(p string) int {
 // isPair reports whether p has two digits at this index.
 func isPair(p string, at int) bool { return isDigit(p[at]) && isDigit(p[at+1]) }
 
-// bracketLength measures "[12:00:00] ", "[2024-01-01T12:00:00Z]: " or fastlane's "[worker 2] ".
+// easPhases are the phases of an Expo build that run other tools.
+var easPhases = []string{"RUN_FASTLANE", "RUN_GRADLEW", "INSTALL_PODS", "INSTALL_DEPENDENCIES", "PREBUILD", "EAGER_BUNDLE"}
+
+// bracketLength measures "[12:00:00] ", "[2024-01-01T12:00:00Z]: ", fastlane's "[worker 2] ", Expo's
+// "[RUN_FASTLANE] ", and "[  +12 ms] " or "[        ] " from flutter -v.
 func bracketLength(line string) int {
 	n := 1 + stampLength(line[1:])
-	if fits(line, "[worker 0") {
+	switch inside := line[1:]; {
+	case n > 1:
+	case fits(inside, "worker 0"):
 		n = skipDigits(line, len("[worker "))
+	case strings.HasPrefix(inside, "        ]"):
+		n = len("[        ")
+	case fits(strings.TrimLeft(inside, " "), "+0"):
+		if end := skipDigits(line, strings.IndexByte(line, '+')+1); fits(line[end:], " ms") {
+			n = end + len(" ms")
+		}
+	default:
+		for _, phase := range easPhases {
+			if strings.HasPrefix(inside, phase) {
+				n = 1 + len(phase)
+			}
+		}
 	}
 	if n == 1 || !fits(line[n:], "]") {
 		return 0
