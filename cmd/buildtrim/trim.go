@@ -65,9 +65,6 @@ trim itself exits 0 whatever the verdict.`,
 				Unknown:     !cmd.Flags().Changed("exit"),
 				Interrupted: slices.Contains([]syscall.Signal{syscall.SIGINT, syscall.SIGPIPE, syscall.SIGTERM}, syscall.Signal(status-128)),
 			})
-			for _, fault := range trimmer.Faults() {
-				report.Notes = append(report.Notes, "buildtrim: "+fault.Error())
-			}
 
 			var text string
 			switch {

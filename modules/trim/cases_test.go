@@ -12,7 +12,10 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "rewrite each case's digest.txt")
+var (
+	update     = flag.Bool("update", false, "rewrite each case's digest.txt")
+	caseFolder = flag.String("cases", filepath.Join("testdata", "cases"), "the folder of cases, as a pattern")
+)
 
 // recorded is a folder under testdata/cases: case.json, build.log or build.log.gz, and digest.txt.
 type recorded struct {
@@ -31,7 +34,7 @@ type recorded struct {
 
 func recordedCases(t testing.TB) []recorded {
 	t.Helper()
-	files, _ := filepath.Glob(filepath.Join("testdata", "cases", "*", "case.json"))
+	files, _ := filepath.Glob(filepath.Join(*caseFolder, "*", "case.json"))
 	if len(files) == 0 {
 		t.Fatal("no cases")
 	}

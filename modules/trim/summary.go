@@ -53,7 +53,11 @@ func (t *Trimmer) summarise(exit Exit, running bool) *Report {
 	} else {
 		t.addProblems(r, found)
 	}
+	r.Counts.Tests = max(r.Counts.Tests, r.Counts.TestsFailed+r.Counts.TestsSkipped)
 	t.addOutput(r, found)
+	for _, fault := range t.Faults() {
+		r.Notes = append(r.Notes, "buildtrim: "+t.clean(lines.Clip(fault.Error(), shortMessage)))
+	}
 	return r
 }
 
@@ -107,7 +111,6 @@ func (t *Trimmer) addProblems(r *Report, found engine.Findings) {
 	if r.Counts.TestsFailed == 0 {
 		r.Counts.TestsFailed = failedTests
 	}
-	r.Counts.Tests = max(r.Counts.Tests, r.Counts.TestsFailed)
 }
 
 // withoutExplainedSymptoms drops each symptom whose cause is known.
@@ -303,12 +306,16 @@ func (t *Trimmer) clean(text string) string {
 	return Mask(t.paths.Shorten(lines.Printable(text)))
 }
 
+// cleanAll masks the lines together, since a private key spans several.
 func (t *Trimmer) cleanAll(texts []string) []string {
-	var cleaned []string
-	for _, text := range texts {
-		cleaned = append(cleaned, t.clean(text))
+	if len(texts) == 0 {
+		return nil
 	}
-	return cleaned
+	plain := make([]string, len(texts))
+	for i, text := range texts {
+		plain[i] = t.paths.Shorten(lines.Printable(text))
+	}
+	return strings.Split(Mask(strings.Join(plain, "\n")), "\n")
 }
 
 func (t *Trimmer) path(file string) string { return t.clean(t.paths.ForReader(file)) }

@@ -82,6 +82,7 @@ func (t *Trimmer) Finish(exit Exit) *Report {
 }
 
 // Faults returns the panics of formats. Each was switched off, and the rest of the log read without it.
+// [Report.Notes] tells the reader so.
 func (t *Trimmer) Faults() []error { return t.engine.Faults() }
 
 // Plain returns a line of a log without colour codes, overwritten progress, control characters and invalid

@@ -153,13 +153,15 @@ func (e *Engine) read(b *batch, l *scanned) {
 			b.match(e.patterns, l)
 		}
 	}
-	e.recent[uint(e.line)%uint(len(e.recent))] = l.Raw
 	if l.flag == lines.Boundary {
 		e.hold = nil
 	}
+	slot := &e.recent[uint(e.line)%uint(len(e.recent))]
 	if len(e.config.Keep)+len(e.config.Drop) > 0 && e.filtered(l.Raw) {
+		*slot = ""
 		return
 	}
+	*slot = l.Raw
 	if e.hold != nil && e.held(l.Line) {
 		e.unknown.Known(e.line)
 		return
