@@ -11,7 +11,8 @@ import (
 // Job reads the markers of GitHub Actions, Azure Pipelines, GitLab and Jenkins. It finds no cause itself, but
 // says where a step failed, and drops the set-up and clean-up.
 type Job struct {
-	step int // the line where the current step began; 0 once it has failed
+	step  int    // the line where the current step began; 0 once it has failed
+	title string // the first line of its script
 }
 
 var stepFailed = []string{
@@ -32,7 +33,10 @@ func (*Job) Spec() format.Spec { return jobSpec }
 func (j *Job) Read(log format.Log, line format.Line) bool {
 	switch text := line.Text; {
 	case format.HasPrefix(text, stepFailed...):
-		log.Add(format.Problem{Message: text, Symptom: true})
+		p := log.Add(format.Problem{Message: text, Symptom: true})
+		if j.step > 0 {
+			log.Context(p, "in the step: "+j.title)
+		}
 		log.Failed()
 		j.step = 0
 	case format.HasPrefix(text, "::error", "::warning"):
@@ -41,8 +45,8 @@ func (j *Job) Read(log format.Log, line format.Line) bool {
 		if j.step > 0 {
 			log.Acquit(j.step)
 		}
-		j.step = log.LineNumber()
-		skipEcho(log, strings.TrimPrefix(text, "##[group]Run "))
+		j.step, j.title = log.LineNumber(), strings.TrimPrefix(text, "##[group]Run ")
+		skipEcho(log, j.title)
 	case format.HasPrefix(text, "##[group]Runner Image", "##[group]Operating System", "##[group]GITHUB_TOKEN"):
 		skipEcho(log, text)
 	}

@@ -32,13 +32,19 @@ const (
 	strongAlarm = 70 // is laid out as an error message, or has a phrase that only errors have
 )
 
-// alarm rates a line, without indentation, on its own.
-func alarm(text string) int {
+// rate reads a line, without indentation, on its own.
+func rate(text string) (rating int, k kind) {
+	const telling = 24 // later words are more often in a script or a record's fields than in a complaint
 	lower := strings.ToLower(text)
-	if isCalm(text, lower) {
-		return 0
+	if k = kindOf(text, lower); k.progress() || k == echo || k == stack {
+		return 0, k
 	}
-	rating, mild := 0, false
+	if isComparison(lower) {
+		return plainAlarm, k
+	}
+	if k == quoted && format.HasPrefix(strings.TrimLeft(text, "> "), "+ ", "1", "2", "3", "4", "5", "6", "7", "8", "9") { // code, or a traced command
+		return 0, k
+	}
 	for start, end, index := 0, 0, 0; ; index++ {
 		if start, end = nextWord(lower, end); start == end {
 			break
@@ -46,35 +52,35 @@ func alarm(text string) int {
 		if inName(lower, start, end) {
 			continue
 		}
-		word := lower[start:end]
-		mild = mild || index < 4 && isMildLevel(word)
-		rating = max(rating, rateWord(text, lower, start, end, index))
+		word := rateWord(text, lower, start, end, index)
+		if index > telling {
+			word = min(word, weakAlarm)
+		}
+		rating = max(rating, word)
 	}
-	if format.HasPrefix(text, "✗", "✘", "✖", "✕", "❌", "× ", "⨯", "[!]", "not ok", "E   ", "E: ", "e: ", "!!!", "💥", "🛑", "🚨", "╷") {
+	if format.HasPrefix(text, "✗", "✘", "✖", "✕", "❌", "× ", "⨯", "[!]", "not ok", "E   ", "E: ", "e: ", "!!!", "💥", "🛑", "🚨") {
 		rating = max(rating, strongAlarm)
 	}
-	if place, rest, ok := format.CutPlace(text); ok && rest != "" && strings.Contains(place.File, ".") && !strings.Contains(place.File, " ") {
+	if isLocated(text) {
 		rating = max(rating+10, plainAlarm-5)
 	}
-	if mild {
-		return min(rating/3, weakAlarm-1)
+	if k == mild {
+		return min(rating/3, weakAlarm-1), k
 	}
-	return rating
+	return rating, k
 }
 
-// isCalm recognises lines that report success or echo a command, whatever words they hold.
-func isCalm(text, lower string) bool {
-	return format.HasPrefix(text, "✓", "✔", "√", "✅", "ok ", "PASS", "--- PASS", "=== RUN", "+ ", "++ ", "$ ", "export ", "echo ", "[command]") ||
-		strings.HasSuffix(lower, " ok") || strings.HasSuffix(text, " PASSED") || strings.Contains(text, " PASSED ") ||
-		format.HasPrefix(lower, "checking ", "-- performing test", "-- looking for", "downloading ", "compiling ", "installing ")
+// isComparison tells the lines with which assertions introduce their values.
+func isComparison(lower string) bool {
+	return format.HasPrefix(lower, "expected:", "received:", "actual:", "got:", "want:", "@@ -") ||
+		format.HasPrefix(lower, "- ", "+ ", "--- ") && format.HasPrefix(strings.TrimLeft(lower, "+- "), "expected", "received", "actual", "snapshot")
 }
 
-func isMildLevel(word string) bool {
-	switch word {
-	case "warning", "warn", "info", "debug", "trace", "notice", "note", "hint", "deprecated", "deprecation", "deprecationwarning":
-		return true
-	}
-	return false
+// isLocated tells "file.c:12: message", and "--> file.c:12" under a message.
+func isLocated(text string) bool {
+	text, pointer := strings.CutPrefix(text, "--> ")
+	place, rest, ok := format.CutPlace(text)
+	return ok && (rest != "" || pointer) && strings.Contains(place.File, ".") && !strings.Contains(place.File, " ") && !strings.Contains(place.File, "://")
 }
 
 // rateWord rates the word lower[start:end], which is the index'th of its line.
@@ -86,7 +92,7 @@ func rateWord(text, lower string, start, end, index int) int {
 		switch {
 		case isZero(before, after):
 			return 0
-		case index == 0, index < 6 && shouted, format.HasPrefix(after, ":", "]", "!", "["):
+		case index == 0, index < 6 && shouted, format.HasPrefix(after, ":", "]", "!", "["), strings.HasSuffix(before, "level="):
 			return strongAlarm
 		}
 		return plainAlarm
@@ -97,7 +103,7 @@ func rateWord(text, lower string, start, end, index int) int {
 		"unresolved", "unauthorized", "forbidden", "rejected", "mismatch", "fails", "incompatible", "unrecognized", "illegal":
 		return plainAlarm
 	case "invalid", "missing", "expected", "unexpected", "conflict", "conflicts", "unsupported", "unknown", "violation", "exceeded",
-		"exceeds", "doesn't", "isn't", "must", "required", "requires", "timeout", "actual", "wrong", "bad", "broken", "corrupt", "expired":
+		"exceeds", "doesn't", "isn't", "must", "required", "requires", "timeout", "actual", "want", "stale", "wrong", "bad", "broken", "corrupt", "expired":
 		return weakAlarm
 	case "no", "not", "out", "could", "timed", "caused":
 		return ratePhrase(lower[start:])

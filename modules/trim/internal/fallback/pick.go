@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/buildtrim/buildtrim/modules/trim/format"
 	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
@@ -44,11 +43,26 @@ type candidate struct {
 	repeat    bool // the same text came earlier
 	alike     int  // lines of its shape in the pool
 	rank      int  // among those, from the nearer end
+	run       int  // lines like it that come straight before it
+	kind      kind
 	alarm     int
 	weight    int
 }
 
 func (c candidate) indent() int { return len(c.raw) - len(c.text) }
+
+// follow settles what depends on the line before.
+func (c *candidate) follow(before *candidate, sameShape bool) {
+	if c.number-before.number > 2 {
+		return
+	}
+	if before.kind == mild && c.kind == quoted {
+		c.kind, c.alarm = mild, c.alarm/3
+	}
+	if sameShape || c.kind == stack && before.kind == stack {
+		c.run = before.run + 1
+	}
+}
 
 func (p *Pool) read(entries []entry) []candidate {
 	if len(entries) == 0 {
@@ -63,9 +77,13 @@ func (p *Pool) read(entries []entry) []candidate {
 		c := candidate{number: e.number, raw: text[e.start-base : e.end-base], acquitted: e.acquitted, flagged: e.flagged}
 		c.text = strings.TrimLeft(c.raw, " \t")
 		if at, repeat := first[c.text]; repeat {
-			c.repeat, c.alarm, shapes[i] = true, candidates[at].alarm, shapes[at]
+			c.repeat, c.alarm, c.kind, shapes[i] = true, candidates[at].alarm, candidates[at].kind, shapes[at]
 		} else {
-			first[c.text], c.alarm, shapes[i] = i, alarm(c.text), lines.Shape(c.text)
+			first[c.text], shapes[i] = i, lines.Shape(c.text)
+			c.alarm, c.kind = rate(c.text)
+		}
+		if i > 0 {
+			c.follow(&candidates[i-1], shapes[i] == shapes[i-1])
 		}
 		if e.flagged {
 			c.alarm = max(c.alarm, strongAlarm)
@@ -143,123 +161,6 @@ func weighAsked(candidates []candidate) {
 		c := &candidates[i]
 		c.weight = 10 + 40/(1+c.rank) + 20*20/(20+min(i, len(candidates)-1-i))
 	}
-}
-
-// weighFailure weighs each line by its own words, by how near it is before a point of failure, and by the
-// alarming lines that it belongs with.
-func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
-	end := failurePoint(candidates, marks)
-	near := p.nearness(candidates, end, need, marks)
-	suspects := slices.ContainsFunc(candidates[:end+1], func(c candidate) bool { return !c.acquitted && c.alarm >= plainAlarm })
-	own := make([]int, len(candidates))
-	for i, c := range candidates {
-		weight := c.alarm
-		if weight > 0 {
-			weight += near[i] / 3
-		}
-		switch {
-		case i > end: // clean-up
-			weight /= 10
-		case c.acquitted && (suspects || c.alike > commonShape):
-			weight /= 12
-		case c.acquitted:
-			weight /= 4
-		case c.alike > commonShape && need != Cause: // routine
-			weight /= 2
-		}
-		own[i] = weight * 6 / (6 + c.rank)
-	}
-	for i := range candidates {
-		c := &candidates[i]
-		c.weight = max(c.weight, own[i])
-		if need != Aside {
-			c.weight = max(c.weight, near[i]*6/(6+c.rank))
-		}
-		if own[i] >= weakAlarm && c.alarm > weakAlarm {
-			spread(candidates, i, own[i])
-		}
-	}
-}
-
-// failurePoint returns the index of the last line before the clean-up of a CI job, or else of the last line.
-func failurePoint(candidates []candidate, marks []int) int {
-	lastMark := slices.Max(append([]int{0}, marks...))
-	end := len(candidates) - 1
-	for i, c := range slices.Backward(candidates) {
-		if c.number < lastMark || c.flagged || strings.HasPrefix(c.text, "Current runner version") { // a log may hold several jobs
-			break
-		}
-		if format.HasPrefix(c.text, "Post job cleanup", "Running after_script", "Uploading artifacts for failed job") {
-			end = i - 1
-		}
-	}
-	return end
-}
-
-// nearness rates each line by how closely it comes before the end or before a mark.
-func (p *Pool) nearness(candidates []candidate, end int, need Need, marks []int) []int {
-	const nearest, halfway = 62, 12 // the rating halves over this many lines
-	near := make([]int, len(candidates))
-	lead := func(from, number int) {
-		for i, steps := from, 0; i >= 0; i, steps = i-1, steps+1 {
-			distance := number - candidates[i].number
-			if need == Cause { // recognised lines in between explain nothing, so they count for less
-				distance = steps + (distance-steps)/4
-			}
-			rating := nearest * halfway / (halfway + distance)
-			if rating < 5 {
-				break
-			}
-			if !candidates[i].acquitted {
-				near[i] = max(near[i], rating)
-			}
-		}
-	}
-	if end >= 0 && (need == Cause || candidates[end].number > p.lastKnown) {
-		lead(end, candidates[end].number)
-	}
-	for _, c := range candidates {
-		if c.flagged && len(marks) < 1000 {
-			marks = append(marks, c.number)
-		}
-	}
-	for _, mark := range marks {
-		at, _ := slices.BinarySearchFunc(candidates, mark, func(c candidate, number int) int { return cmp.Compare(c.number, number) })
-		lead(at-1, mark)
-	}
-	return near
-}
-
-// spread gives some of an alarming line's weight to its neighbours: most to the block that it introduces.
-func spread(candidates []candidate, at, weight int) {
-	head := candidates[at]
-	block, share := true, weight
-	for i := at + 1; i < len(candidates) && share > 5; i++ {
-		c, gap := &candidates[i], candidates[i].number-candidates[i-1].number
-		if gap > 3 {
-			break
-		}
-		block = block && (c.indent() > head.indent() || gap == 1 && strings.HasSuffix(head.text, ":") || isFrame(c.text))
-		if block {
-			share = share * 93 / 100
-		} else {
-			share = share * (80 - 8*gap) / 100
-		}
-		if c.acquitted == head.acquitted {
-			c.weight = max(c.weight, share*12/(12+c.rank))
-		}
-	}
-	share = weight
-	for i := at - 1; i >= 0 && share > 5 && candidates[i+1].number-candidates[i].number <= 2; i-- {
-		share = share * 62 / 100
-		candidates[i].weight = max(candidates[i].weight, share*12/(12+candidates[i].rank))
-	}
-}
-
-// isFrame recognises the lines that tools draw around a message or a piece of source.
-func isFrame(text string) bool {
-	_, rest, _ := format.CutNumber(text)
-	return format.HasPrefix(strings.TrimLeft(rest, " "), "|", "│", "╭", "╰", "┌", "└", "-->", "^")
 }
 
 // EndsBadly reports whether one of the last lines of the log reads like an error message.

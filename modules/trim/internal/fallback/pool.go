@@ -87,7 +87,7 @@ func (p *Pool) Add(number int, raw string, heat int, flagged bool) {
 		p.glowFor--
 		e.heat = p.glow
 	}
-	if heat > 0 && p.novel(raw) {
+	if heat > 0 && p.novel(raw) && !namesTest(raw) {
 		near := uint8(2*heat - 1)
 		p.warm(heatBefore, near)
 		p.glow, p.glowFor = max(near, e.heat), heatAfter

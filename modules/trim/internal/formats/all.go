@@ -14,7 +14,7 @@ func All() []format.Format {
 		&pytest{shared: s}, &unittest{shared: s}, &python{shared: s}, &mypy{}, ruff{}, &coverage{},
 		tsc{}, &vitest{shared: s}, &jest{shared: s}, &nodeTest{shared: s}, &tap{shared: s}, &node{shared: s}, &bun{}, &eslint{}, vite{}, npm{},
 		&maven{shared: s}, &gradle{shared: s}, &javac{shared: s}, &dotnet{}, dotnetTest{},
-		&ctest{shared: s}, &gtest{shared: s}, &sanitizer{shared: s}, &cmake{}, ninja{}, gnuMake{},
+		&ctest{shared: s}, &gtest{shared: s}, &sanitizer{shared: s}, &cmake{}, ninja{s}, gnuMake{},
 	}
 }
 
@@ -32,6 +32,9 @@ type shared struct {
 	jvmWarnings warningList
 	// traces are the latest stack traces that no test runner has vouched for. Programs log them and go on.
 	traces []*format.Problem
+	// step is the latest command that a build system said had failed, and stepLine where. Its output follows.
+	step     string
+	stepLine int
 }
 
 // addCrash records a crash of the running test, if there is one.
@@ -50,6 +53,9 @@ func (s *shared) addTrace(log format.Log) *detail {
 		s.traces = s.traces[1:]
 	}
 	d := begin(log, format.Problem{})
+	if s.step != "" && log.LineNumber()-s.stepLine < mostBodyLines { // a script's trace does not say what it was given
+		d.print("while running " + s.step)
+	}
 	s.traces = append(s.traces, d.problem)
 	return d
 }

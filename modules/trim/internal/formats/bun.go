@@ -17,19 +17,20 @@ func (*bun) Spec() format.Spec {
 	return format.Spec{
 		Name:     "bun test",
 		Prefixes: []string{"bun test v", "(pass) ", "(fail) ", "(skip) ", "(todo) ", "Ran "},
-		Needles:  []string{" failed:"},
+		Needles:  []string{" tests failed:", " test failed:"},
 		Rerun:    byTitle,
 	}
 }
 
 func (b *bun) Read(log format.Log, line format.Line) bool {
+	if !b.active && !strings.HasPrefix(line.Text, "bun test v") {
+		return false
+	}
 	word, rest, _ := strings.Cut(line.Text, " ")
 	test, _, _ := cutLast(rest, " [")
 	switch {
 	case word == "bun":
 		b.active, b.repeating = true, false
-	case !b.active:
-		return false
 	case word == "Ran":
 		log.Totals(numberAfter(rest, ""), 0, 0)
 	case word[0] != '(':

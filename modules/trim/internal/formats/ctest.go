@@ -67,9 +67,25 @@ func (c *ctest) Read(log format.Log, line format.Line) bool {
 func (c *ctest) result(log format.Log, text string) bool {
 	_, rest, _ := strings.Cut(text, ": ")
 	test, rest, ok := strings.Cut(rest, " .")
+	if ok && strings.Contains(rest, " Regex=[") && !strings.HasSuffix(rest, " sec") { // each expression ends a line
+		hold(log, mostCauseLines, func(line format.Line) bool {
+			if rest += line.Text; strings.HasSuffix(rest, " sec") {
+				c.end(log, test, rest)
+				log.Hold(func(format.Line) bool { return false })
+			}
+			return true
+		})
+		return true
+	}
 	if !ok || !strings.HasSuffix(rest, " sec") {
 		return false
 	}
+	c.end(log, test, rest)
+	return true
+}
+
+// end reads the status and the time that follow a test's name.
+func (c *ctest) end(log format.Log, test, rest string) {
 	status, seconds, _ := cutLast(strings.TrimSuffix(rest, " sec"), " ")
 	status = strings.Trim(strings.TrimSuffix(strings.TrimSpace(status), "***Exception:"), ".* ")
 	outcome := format.Fail
@@ -89,7 +105,6 @@ func (c *ctest) result(log format.Log, text string) bool {
 	if outcome == format.Fail {
 		c.failed = log.Add(format.Problem{Kind: format.Test, Test: test, Selector: test, Message: squeeze(status)})
 	}
-	return true
 }
 
 // explain gives the latest failure its output, unless another format has made sense of that.

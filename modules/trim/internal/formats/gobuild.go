@@ -52,7 +52,9 @@ func (g *goBuild) notBuilt(log format.Log, text string) bool {
 	p := addSymptom(log, strings.Replace(text, "\t", " ", 1))
 	if g.heading > 0 && log.LineNumber()-g.heading < mostBodyLines {
 		p.Context = log.Output(g.heading, mostCauseLines)
-		p.Symptom = len(p.Context) == 0
+		if p.Symptom = len(p.Context) == 0; !p.Symptom { // every package in a cycle gets the same lines
+			p.Message, p.Context = p.Context[0], p.Context[1:]
+		}
 	}
 	g.heading = 0
 	return true
@@ -67,6 +69,25 @@ func (g *goBuild) diagnostic(log format.Log, line format.Line) bool {
 		return false
 	}
 	g.heading = 0
-	holdIndented(log, addAt(log, format.Error, place, message), line)
+	p := addAt(log, format.Error, place, message)
+	if strings.HasSuffix(message, ")") && !strings.Contains(message[strings.LastIndexByte(message, '(')+1:], " ") && log.Command().Tool != "go" {
+		holdLintedSource(log, p)
+	} else {
+		holdIndented(log, p, line)
+	}
 	return true
+}
+
+// holdLintedSource reads the line of code and the mark that golangci-lint prints under "message (linter)". Neither
+// need be indented.
+func holdLintedSource(log format.Log, p *format.Problem) {
+	hold(log, 2, func(line format.Line) bool {
+		if line.Text == "" || format.Contains(line.Text, ".go:", " issues:", "level=", "FAIL", "make") || line.Indent() == 0 && strings.HasPrefix(line.Text, "#") {
+			return false
+		}
+		if !isMarks(line.Text) {
+			log.Context(p, line.Text)
+		}
+		return true
+	})
 }

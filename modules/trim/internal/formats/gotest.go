@@ -11,6 +11,8 @@ import (
 type goTest struct {
 	log    format.Log
 	active bool
+	// wantsPrints says that what passing tests log was asked for.
+	wantsPrints bool
 	// current is the test whose messages are arriving, and since the line where they began.
 	current string
 	since   int
@@ -40,7 +42,7 @@ func (*goTest) Spec() format.Spec {
 
 func (g *goTest) Read(log format.Log, line format.Line) bool {
 	if g.log == nil {
-		g.log, g.takeMore = log, g.more
+		g.log, g.takeMore, g.wantsPrints = log, g.more, wantsPrints(log)
 		g.active = log.Command().Tool == "go"
 	}
 	text := line.Text
@@ -121,12 +123,12 @@ func (g *goTest) message(line format.Line) bool {
 		return false
 	}
 	g.tape.record(g.current, line.Text, g.log.LineNumber())
-	if wantsPrints(g.log) && !soundsLikeFailure(line.Text) {
+	if g.wantsPrints && !soundsLikeFailure(line.Text) {
 		return false
 	}
 	g.indent = line.Indent()
 	g.log.Hold(g.takeMore)
-	if wantsPrints(g.log) {
+	if g.wantsPrints {
 		g.log.Remark(line.Text)
 	}
 	return true

@@ -25,11 +25,11 @@ func (*gradle) Spec() format.Spec {
 	return format.Spec{
 		Name:     "gradle",
 		Prefixes: []string{"> Task ", "* ", "FAILURE: Build", "BUILD FAILED in", "BUILD SUCCESSFUL in"},
-		Needles:  []string{" PASSED", " FAILED", " SKIPPED", " STARTED", " STANDARD_", " completed, ", " actionable task"},
+		Needles:  []string{" PASSED", " FAILED", " SKIPPED", " STARTED", " STANDARD_", " completed, ", " actionable task", ": Task failed with an exception."},
 		Chatter: []string{
 			"> Configure project", "Starting a Gradle Daemon", "To honour the JVM settings", "Daemon will be stopped", "[Incubating] Problems report",
 			"Deprecated Gradle features", "You can use '--warning-mode", "For more on this, please refer", "Consider enabling configuration cache",
-			"Configuration cache entry", "Reusing configuration cache", "Calculating task graph",
+			"Configuration cache entry", "Reusing configuration cache", "Calculating task graph", "-----------", "==========",
 		},
 		Tools: []string{"gradle"},
 		Rerun: eachAfter("--tests "),
@@ -51,7 +51,7 @@ func (g *gradle) Read(log format.Log, line format.Line) bool {
 		log.Failed()
 	case strings.HasPrefix(text, "* "):
 		return g.section(log, text)
-	case strings.HasPrefix(text, "BUILD "), strings.Contains(text, " actionable task"):
+	case strings.HasPrefix(text, "BUILD "), format.Contains(text, " actionable task", ": Task failed with an exception."):
 	case startsWithDigit(text) && format.Contains(text, " tests completed, ", " test completed, "):
 		log.Totals(numberAfter(text, ""), format.NumberBefore(text, " failed"), format.NumberBefore(text, " skipped"))
 	default:

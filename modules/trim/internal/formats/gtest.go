@@ -18,9 +18,9 @@ type gtest struct {
 func (g *gtest) Spec() format.Spec {
 	return format.Spec{
 		Name:     "gtest",
-		Prefixes: []string{"[ RUN      ] ", "[       OK ] ", "[  FAILED  ] ", "[  SKIPPED ] ", "[==========] ", "[  PASSED  ] "},
+		Prefixes: []string{"[ RUN      ] ", "[       OK ] ", "[  FAILED  ] ", "[  SKIPPED ] ", "[==========] ", "[  PASSED  ] ", "Running main() from"},
 		Needles:  []string{": Failure", " FAILED TEST", ": ERROR: this mock object"},
-		Chatter:  []string{"[----------]", "[ DISABLED ]", "Running main() from", "Note: Google Test filter"},
+		Chatter:  []string{"[----------]", "[ DISABLED ]", "Note: Google Test filter"},
 		Rerun:    g.rerun,
 	}
 }
@@ -35,7 +35,7 @@ func (g *gtest) rerun(tests []string) string {
 func (g *gtest) Read(log format.Log, line format.Line) bool {
 	text := line.Text
 	if text[0] != '[' {
-		return hasSuffix(text, " FAILED TEST", " FAILED TESTS") || g.assertion(log, text)
+		return hasSuffix(text, " FAILED TEST", " FAILED TESTS", "_main.cc") || g.assertion(log, text)
 	}
 	label, rest, _ := strings.Cut(text, "] ")
 	test, took, timed := cutLast(rest, " (")

@@ -68,6 +68,10 @@ func (j *javac) kotlin(log format.Log, line format.Line) bool {
 		place = format.Place{File: file, Line: numberAfter(rest, ""), Column: numberAfter(rest, ",")}
 		_, message, ok = strings.Cut(rest, "): ")
 	}
+	if !ok && line.Text[0] == 'e' && log.Command().Tool == "gradle" { // of the module as a whole
+		holdIndented(log, log.Add(format.Problem{Message: text}), line)
+		return true
+	}
 	if !ok {
 		return false
 	}

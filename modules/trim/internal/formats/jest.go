@@ -20,7 +20,7 @@ type jest struct {
 func (*jest) Spec() format.Spec {
 	return format.Spec{
 		Name:     "jest",
-		Prefixes: []string{"PASS ", "FAIL ", "● ", "console.", "Summary of all failing tests", "Tests: ", "No tests found"},
+		Prefixes: []string{"PASS ", "FAIL ", "● ", "console.", "Summary of all failing tests", "Tests: ", "No tests found", "Jest did not exit"},
 		Chatter:  []string{"✓ ", "✕ ", "○ ", "✎ ", "Test Suites: ", "Snapshots: ", "Time: ", "Ran all test suites", "› ", "Snapshot Summary"},
 		Tools:    []string{"jest"},
 		Rerun:    byTitle,
@@ -54,6 +54,11 @@ func (j *jest) Read(log format.Log, line format.Line) bool {
 	case strings.HasPrefix(text, "No tests found"):
 		log.NoTests()
 		return false
+	case strings.HasPrefix(text, "Jest did not exit"):
+		log.Remark(text)
+		hold(log, 2, func(line format.Line) bool {
+			return line.Text == "" || strings.Contains(line.Text, "--detectOpenHandles")
+		})
 	case text == "Summary of all failing tests":
 		j.repeating = true
 	default:
@@ -122,7 +127,7 @@ func (j *jest) failure(log format.Log, heading format.Line) {
 	advice := false
 	log.Hold(func(line format.Line) bool {
 		text := line.Text
-		if text != "" && (line.Indent() <= heading.Indent() && j.file != "" || line.Indent() == 0) {
+		if text != "" && (line.Indent() <= heading.Indent() && j.file != "" || line.Indent() == 0 || strings.HasPrefix(text, "● ") && line.Indent() == heading.Indent()) {
 			return false
 		}
 		// A file that does not parse gets a page of general advice before the error.

@@ -30,8 +30,9 @@ func (gnuMake) Read(log format.Log, line format.Line) bool {
 		addAt(log, format.Error, place, message[len("*** "):])
 	case !format.HasPrefix(text, "make", "gmake"):
 		return false
-	case format.HasPrefix(message, "Entering directory", "Leaving directory", "*** Waiting for", "*** Deleting ", "Target '"),
-		strings.HasSuffix(message, "(ignored)"):
+	case format.HasPrefix(message, "Entering directory", "Leaving directory", "*** Waiting for", "*** Deleting ", "Target '"):
+	case strings.HasSuffix(message, "(ignored)"):
+		log.Acquit(log.LineNumber() - 3) // the command, and its complaint
 	case strings.HasPrefix(message, "*** ["):
 		// A recipe that a signal ended has printed nothing of its own.
 		addSymptom(log, text).Symptom = strings.Contains(message, "] Error ")

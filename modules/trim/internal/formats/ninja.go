@@ -7,7 +7,7 @@ import (
 )
 
 // ninja reads Ninja.
-type ninja struct{}
+type ninja struct{ *shared }
 
 func (ninja) Spec() format.Spec {
 	return format.Spec{
@@ -17,7 +17,7 @@ func (ninja) Spec() format.Spec {
 	}
 }
 
-func (ninja) Read(log format.Log, line format.Line) bool {
+func (n ninja) Read(log format.Log, line format.Line) bool {
 	switch text := line.Text; {
 	case text[0] == '[': // "[12/80] Building ..."
 		_, rest, _ := format.CutNumber(text[1:])
@@ -29,7 +29,10 @@ func (ninja) Read(log format.Log, line format.Line) bool {
 			return false
 		}
 		addSymptom(log, text)
-		hold(log, 1, func(format.Line) bool { return true }) // the command
+		hold(log, 1, func(command format.Line) bool {
+			n.step, n.stepLine = command.Text, log.LineNumber()
+			return true
+		})
 	case format.HasPrefix(text, "ninja: error", "ninja: fatal"):
 		log.Add(format.Problem{Message: text})
 	case strings.HasPrefix(text, "ninja: build stopped"):

@@ -31,7 +31,14 @@ func (n *node) Read(log format.Log, line format.Line) bool {
 	if d == nil {
 		return false
 	}
-	hold(log, 10*mostBodyLines, d.uncaughtLine)
+	hold(log, 10*mostBodyLines, func(line format.Line) bool {
+		// A wrapper may throw the whole output of the tool that it ran, which other formats can read.
+		if d.problem.Message == "" && (line.Text == "[" || strings.HasPrefix(line.Text, "[Command line invocation:")) {
+			d.problem.Withdrawn = true
+			return false
+		}
+		return d.uncaughtLine(line)
+	})
 	return true
 }
 

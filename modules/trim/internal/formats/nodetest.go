@@ -35,7 +35,7 @@ func (n *nodeTest) Read(log format.Log, line format.Line) bool {
 	switch {
 	case mark == "▶":
 		return n.active || log.Command().Tool == "node"
-	case !n.active:
+	case !n.active && (mark != "✖" || log.Command().Tool != "node"):
 		return false
 	case mark == "ℹ":
 		return n.totals.read(log, rest) || lateError(log, rest)

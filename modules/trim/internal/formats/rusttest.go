@@ -209,7 +209,7 @@ func (d *detail) rust(line format.Line) {
 func isRustFiller(line format.Line) bool {
 	_, rest, numbered := format.CutNumber(line.Text)
 	return numbered && line.Indent() > 0 && strings.HasPrefix(rest, ": ") && format.Contains(rest, "::", "rust_") || isSnippetFiller(line.Text) ||
-		format.HasPrefix(line.Text, "note: run with `RUST_BACKTRACE", "note: Some details are omitted", "note: To improve backtraces", "stack backtrace:")
+		format.HasPrefix(line.Text, "note: run with `RUST_BACKTRACE", "note: Some details are omitted", "stack backtrace:")
 }
 
 // nextestLine reads "PASS [   0.004s] (3/90) crate module::test" and its kin.

@@ -47,7 +47,7 @@ func worthOf(text string) worth {
 
 func (s *sample) add(text string) {
 	line := sampled{text, lines.Shape(text), worthOf(text)}
-	if slices.ContainsFunc(*s, func(kept sampled) bool { return kept.text == text }) {
+	if isMarks(text) || slices.ContainsFunc(*s, func(kept sampled) bool { return kept.text == text }) {
 		return
 	}
 	if i := s.victim(line); i >= 0 {

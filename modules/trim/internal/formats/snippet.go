@@ -41,5 +41,6 @@ func (s *snippet) take(line format.Line) bool {
 func isSnippetFiller(text string) bool {
 	return strings.Trim(text, " |^+~._") == "" || format.HasPrefix(text,
 		"= help: for further information visit", "= note: `#[", "= note: `-D ", "= help: to override `-D", "= note: this error originates in",
-		"--> /rustc/", "::: /rustc/", "= note: some arguments are omitted", "= note: LC_ALL=", `= note:  "`, "= note: env ")
+		"--> /rustc/", "::: /rustc/", "= note: some arguments are omitted", "= note: LC_ALL=", `= note:  "`, "= note: env ",
+		"note: To improve backtraces", "For more information about", "error: aborting due to", "collect2: error: ld returned")
 }

@@ -101,6 +101,8 @@ func (t *tap) failure(log format.Log, name string) {
 	if t.fromNode {
 		p = nodeFailure(name)
 		t.blameFile(name)
+	} else {
+		log.End(name, format.Fail, 0)
 	}
 	f := &tapFailure{detail: begin(log, p)}
 	f.problem.Message = "not ok"
