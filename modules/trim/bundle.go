@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/apple"
 	"github.com/buildtrim/buildtrim/modules/trim/internal/engine"
 	"github.com/buildtrim/buildtrim/modules/trim/internal/xcresult"
 )
@@ -47,11 +49,29 @@ func (r *Report) AddResultBundle(json []byte) error {
 			problems[before].Alike = p.Alike
 		}
 	}
+	if r.Rerun == "" {
+		r.Rerun = t.clean(rerunFromBundle(failures))
+	}
 	r.Problems, r.ResultBundleRead = append(r.Problems[:0:0], problems...), true
 	return nil
 }
 
+// rerunFromBundle joins the selectors of the failures, unless one is unknown or they are too many to be of use.
+func rerunFromBundle(failures []format.Problem) string {
+	const most = 10
+	var selectors []string
+	for _, failure := range failures {
+		if !slices.Contains(selectors, failure.Selector) {
+			selectors = append(selectors, failure.Selector)
+		}
+		if failure.Selector == "" || len(selectors) > most {
+			return ""
+		}
+	}
+	return strings.Join(selectors, " ")
+}
+
 // resultBundleLine is that command as a shell reads it.
 func resultBundleLine(path string) string {
-	return strings.Join(ResultBundleCommand("'"+strings.ReplaceAll(path, "'", `'\''`)+"'"), " ")
+	return strings.Join(ResultBundleCommand(apple.ShellWord(path)), " ")
 }

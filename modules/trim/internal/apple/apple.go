@@ -15,7 +15,12 @@ func All() []format.Format {
 	return []format.Format{
 		&xctest{session: s},
 		&swiftTesting{session: s},
+		&reactNative{session: s},
 		&beautified{session: s},
+		&fastlane{session: s},
+		&cocoaPods{session: s},
+		&flutter{session: s},
+		&xcodeLog{session: s},
 		&xcodebuild{session: s},
 		&xcodeSummary{session: s},
 		&swiftPM{session: s},
@@ -32,6 +37,7 @@ var tools = []string{"xcodebuild", "swift", "swiftc", "fastlane", "tuist", "xcru
 type session struct {
 	seen  bool // a line that only Apple's tools print
 	xcode bool // a line that only xcodebuild prints
+	lane  bool // a line that only fastlane prints
 
 	errors  int      // causes found, outside tests
 	located int      // those with a file

@@ -6,7 +6,7 @@ import (
 	"github.com/buildtrim/buildtrim/modules/trim/format"
 )
 
-// beautified reads xcodebuild's output after xcbeautify or xcpretty, and what fastlane prints around it.
+// beautified reads xcodebuild's output after xcbeautify or xcpretty.
 type beautified struct{ *session }
 
 var (
@@ -18,11 +18,11 @@ var (
 
 var beautifiedSpec = format.Spec{
 	Name: "xcbeautify",
-	Prefixes: []string{"❌", "[x] ", "⚠️", "[!] ", "✓ ", "✔ ", "✗ ", "✖ ", "⊘ ", "```", "Driving the lane", "--- Step: ", "----- xcbeautify", "Test Suite ",
+	Prefixes: []string{"❌", "[x] ", "⚠️", "[!] ", "✓ ", "✔ ", "✗ ", "✖ ", "⊘ ", "```", "----- xcbeautify", "Test Suite ",
 		"Build Succeeded", "Test Succeeded", "Archive Succeeded", "Clean Succeeded", "Test session results: "},
 	Needles: []string{"] Compiling ", "] Linking", "] Processing ", "] Copy", "] Running script ", "] Signing ", "] Touching ", "] Write Auxiliary", "] Generat"},
 	Chatter: []string{"Compiling ", "Linking ", "Processing ", "Copying ", "Touching ", "Signing ", "Building library ", "Running script '", "Check Dependencies",
-		"Generating '", "Precompiling ", "Cleaning ", "+--", "|  ", "-----", "All tests", "Selected tests"},
+		"Generating '", "Precompiling ", "Cleaning ", "-----", "Version: ", "All tests", "Selected tests"},
 }
 
 func (*beautified) Spec() format.Spec { return beautifiedSpec }
@@ -51,7 +51,7 @@ func (b *beautified) Read(log format.Log, line format.Line) bool {
 		}
 	case strings.HasPrefix(text, "Test Suite "):
 		return strings.HasSuffix(text, " started")
-	case !format.HasPrefix(text, "Driving the lane", "--- Step: ", "----- xcbeautify") && !strings.HasSuffix(text, " Succeeded"):
+	case !strings.HasPrefix(text, "----- xcbeautify") && !strings.HasSuffix(text, " Succeeded"):
 		return false
 	}
 	b.seen, b.xcode = true, true
@@ -84,7 +84,7 @@ func (b *beautified) readError(log format.Log, body string) bool {
 	return true
 }
 
-// readWarning reads what follows the mark. CocoaPods and fastlane put the plain mark before fatal errors.
+// readWarning reads what follows the mark. CocoaPods and fastlane use the plain mark too.
 func (b *beautified) readWarning(log format.Log, body string, plain bool) bool {
 	place, message, located := format.CutPlace(body)
 	switch {
@@ -92,9 +92,6 @@ func (b *beautified) readWarning(log format.Log, body string, plain bool) bool {
 		p := log.Add(format.Problem{Kind: format.Warning, Message: message})
 		p.At(place)
 		b.diagnostic.begin(log, p)
-	case format.HasPrefix(body, "Error building the application", "Error building/testing the application", "Error packaging up", "Tests have failed", "Test execution failed"):
-		log.Add(format.Problem{Message: body, Symptom: true})
-		log.Failed()
 	case !plain && b.active(log) && format.Contains(body, "ld: ", "(in target"):
 		log.Add(format.Problem{Kind: format.Warning, Message: body})
 	default:
@@ -105,6 +102,9 @@ func (b *beautified) readWarning(log format.Log, body string, plain bool) bool {
 
 // cutResult reads "testName (0.1 seconds)" or "[Suite] testName on 'Clone 1' (0.1 seconds)".
 func cutResult(body string) (test, seconds string, ok bool) {
+	if end := strings.LastIndex(body, " seconds) "); end >= 0 && strings.HasSuffix(body, " issue(s)") {
+		body = body[:end+len(" seconds)")]
+	}
 	open := strings.LastIndex(body, " (")
 	if open < 0 || !strings.HasSuffix(body, " seconds)") {
 		return "", "", false
@@ -113,7 +113,7 @@ func cutResult(body string) (test, seconds string, ok bool) {
 	if suite, name, found := strings.Cut(test, "] "); found && strings.HasPrefix(suite, "[") {
 		test = suite[1:] + "." + name
 	}
-	return test, body[open+2:], true
+	return strings.Trim(test, `"`), body[open+2:], true
 }
 
 func (b *beautified) readPass(log format.Log, body string, skipped bool) bool {
@@ -134,14 +134,14 @@ func (b *beautified) readPass(log format.Log, body string, skipped bool) bool {
 func (b *beautified) readFailure(log format.Log, body string) bool {
 	problem := format.Problem{Kind: format.Test}
 	test, message, found := strings.Cut(body, ", ")
-	if name, _, ok := cutResult(body); ok && !strings.Contains(name, ", ") {
+	if name, _, ok := cutResult(body); ok && (body[0] == '"' || !strings.Contains(name, ", ")) {
 		problem.Test, problem.Message, problem.Symptom = name, "failed", true
 	} else if found && !strings.Contains(test, " ") && (b.active(log) || strings.HasPrefix(test, "test")) {
 		problem.Test, problem.Message = test, message
 	} else {
 		return false
 	}
-	if b.tests.failed[problem.Test] == nil {
+	if b.tests.failed[problem.Test] == nil || strings.HasSuffix(body, " issue(s)") { // Swift Testing's issues count no test
 		log.End(problem.Test, format.Fail, 0)
 	}
 	b.tests.addFailure(log, problem)

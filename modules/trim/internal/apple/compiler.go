@@ -67,6 +67,9 @@ func (c *compiler) readError(log format.Log, h header, line format.Line) {
 		_, rest, _ = strings.Cut(rest, "])")
 		problem.Message = start + rest
 	}
+	if h.origin == "xcodebuild" {
+		c.seen, c.xcode = true, true
+	}
 	p := c.addError(log, problem)
 	c.diagnostic.begin(log, p)
 	if h.File == "" {

@@ -125,6 +125,9 @@ func (c *crash) readBacktrace(log format.Log, title string) {
 		switch {
 		case strings.HasPrefix(text, "Backtrace took"):
 			taken = longest
+			if len(running) > 1 && p.Test != "" {
+				c.tests.abandon(log, "")
+			}
 		case strings.HasPrefix(text, "Thread "):
 			crashed = strings.HasSuffix(text, "crashed:")
 		case crashed && strings.Contains(text, "Swift runtime failure: ") && strings.HasPrefix(p.Message, "Program crashed"):
@@ -134,7 +137,7 @@ func (c *crash) readBacktrace(log format.Log, title string) {
 			if !ok || !log.Own(place.File) {
 				break
 			}
-			c.blame(p, running, function)
+			c.blame(log, p, running, function)
 			frame := "at " + function + " " + placeText(place)
 			if frames++; frames == 1 && (!log.Own(p.File) || strings.HasPrefix(p.File, "Swift/") || p.Line == place.Line) {
 				p.At(place)
@@ -147,10 +150,10 @@ func (c *crash) readBacktrace(log format.Log, title string) {
 }
 
 // blame finds which of several running tests crashed, from a frame of the stack.
-func (c *crash) blame(p *format.Problem, running []string, function string) {
+func (c *crash) blame(log format.Log, p *format.Problem, running []string, function string) {
 	for _, test := range running {
 		if p.Test == "" && (function == test || strings.HasSuffix(function, "."+test)) {
-			p.Test = test
+			p.Test, p.Selector = test, c.filter(log, test, "")
 		}
 	}
 }
@@ -192,34 +195,6 @@ func (c *crash) readFrames(log format.Log) {
 		if frames < mostFrames && len(fields) > 2 && fields[2] != "<unavailable>" && !format.HasPrefix(fields[0], "lib", "Core", "Foundation", "UIKit", "AppKit", "XCT", "xctest", "dyld", "Graphics", "???") {
 			frames++
 			log.Context(p, "at "+strings.Join(fields[2:], " "))
-		}
-		return true
-	})
-}
-
-// readCompilerCrash reads LLVM's "Stack dump:", whose numbered entries say what was being compiled.
-func (c *crash) readCompilerCrash(log format.Log) {
-	problem := format.Problem{Kind: format.Crash, Message: "the compiler crashed", Context: log.Output(log.LineNumber()-5, 2)}
-	if c.isRecent(log) {
-		c.latest.Withdrawn = true
-		problem.Context = append(problem.Context, c.latest.Message)
-	}
-	p := c.addError(log, problem)
-	c.tests.crash = nil
-	log.Hold(func(line format.Line) bool {
-		_, rest, numbered := format.CutNumber(strings.TrimLeft(line.Text, "# "))
-		entry, isEntry := strings.CutPrefix(rest, ".")
-		entry = strings.TrimSpace(entry)
-		switch {
-		case !numbered:
-			return line.Indent() > 0 || format.HasPrefix(line.Text, "Stack dump without", "for ")
-		case isEntry && !format.HasPrefix(entry, "Program arguments", "Compiling with "):
-			log.Context(p, entry)
-			if _, after, found := strings.Cut(entry, "at /"); found {
-				if place, _, ok := format.CutPlace("/" + after); ok {
-					p.At(place)
-				}
-			}
 		}
 		return true
 	})

@@ -30,6 +30,7 @@ type diagnostic struct {
 	strong    int // lines at the start of the context that rank before weak notes
 	weak      int
 	relocated bool
+	row       int // the latest line of source in the gutter
 
 	source  string // the line before, if a caret under it would make it source
 	fixable bool   // the line before was a caret
@@ -68,12 +69,21 @@ func (d *diagnostic) note(log format.Log, place format.Place, message string) {
 		return
 	}
 	switch {
-	case place.File == d.problem.File && place.Line == d.problem.Line, path.Ext(place.File) == "", strings.HasPrefix(place.File, "Swift."):
-		place = format.Place{} // no news, or a module and not a file
+	case place.File == d.problem.File && place.Line == d.problem.Line, isModuleName(place.File):
+		place = format.Place{} // no news, or nothing to open
 	case place.File == d.problem.File:
 		place.File = path.Base(place.File)
 	}
 	d.addNote(place, message, own || place.File == "")
+}
+
+// isModuleName recognises what Swift gives for a file in a binary module: "Foundation.Date" or "SwiftUI.View.tag".
+func isModuleName(file string) bool {
+	switch path.Ext(file) {
+	case ".swift", ".h", ".hh", ".hpp", ".c", ".cc", ".cpp", ".cxx", ".m", ".mm", ".inc":
+		return false
+	}
+	return !strings.Contains(file, "/")
 }
 
 func isBuildSystemNote(message string) bool {
@@ -90,7 +100,7 @@ func (d *diagnostic) addNote(place format.Place, message string, own bool) {
 	d.skipFix = true
 	switch {
 	case slices.Contains(context, text) || len(context) > mostNotes || strings.Contains(message, "in expansion of macro"):
-	case namesFix(message) || own && !format.Contains(message, "candidate", "produces '"):
+	case namesFix(message) || own && !format.Contains(message, "candidate", "produces '", "also imported here"):
 		d.insert(text)
 		d.skipFix = false
 	case d.weak < mostWeakNotes || own && place.File != "" && d.weak < 2*mostWeakNotes:
@@ -170,13 +180,20 @@ func (d *diagnostic) lateSnippet(log format.Log) bool {
 func (d *diagnostic) readGutter(text string, fixable bool) {
 	number, rest, numbered := format.CutNumber(text)
 	rest = strings.TrimLeft(rest, " |")
+	if numbered {
+		d.row = number
+	}
 	switch _, note, isNote := strings.Cut(rest, "- note: "); {
 	case !d.wanted:
 	case numbered && number == d.problem.Line:
 		d.addSource(rest)
 	case numbered:
 	case isNote:
-		d.addNote(format.Place{}, note, true)
+		place := format.Place{}
+		if d.row != d.problem.Line && !d.noted && !d.relocated {
+			place = format.Place{File: path.Base(d.problem.File), Line: d.row}
+		}
+		d.addNote(place, note, true)
 	case isCaret(rest):
 		d.fixable = true
 	case strings.HasPrefix(rest, "+++ |"): // gcc proposes a new line
@@ -215,6 +232,9 @@ func isCaret(text string) bool {
 }
 
 func placeText(place format.Place) string {
+	if strings.Contains(place.File, "/../") {
+		place.File = path.Clean(place.File)
+	}
 	if place.Line == 0 {
 		return place.File
 	}

@@ -32,6 +32,14 @@ func (s *session) holdExplanation(log format.Log, p *format.Problem, indent int)
 		switch {
 		case isHeader && (h.File != "" || line.Indent() <= indent) || strings.HasPrefix(text, "** "):
 			return false
+		case strings.HasPrefix(text, "Error Domain="): // the same error again, with advice somewhere inside
+			if advice := recoverySuggestion(text); advice != "" {
+				log.Context(p, advice)
+			} else if !strings.Contains(text, p.Message[max(0, len(p.Message)-30):]) {
+				log.Context(p, text)
+			}
+		case format.HasPrefix(text, "Cycle path: ", "Cycle details:", "→ ", "○ ", "This usually can be resolved"):
+			log.Context(p, text)
 		case strings.HasPrefix(text, "{ platform:") && len(p.Context) > 0:
 			list.add(log, p, text)
 		case line.Indent() > indent || paragraph > 0 || strings.HasPrefix(text, "{ platform:") || strings.Contains(text, " destinations for the "):
@@ -45,6 +53,35 @@ func (s *session) holdExplanation(log format.Log, p *format.Problem, indent int)
 		}
 		if blamesEnvironment(text) && !p.Symptom && (list.lines == nil || len(p.Context) <= 4) {
 			p.Kind = format.Environment
+		}
+		return true
+	})
+}
+
+// recoverySuggestion finds the advice in the description of an NSError.
+func recoverySuggestion(text string) string {
+	_, advice, _ := strings.Cut(text, "NSLocalizedRecoverySuggestion=")
+	for _, next := range [...]string{", NS", ", IDE"} {
+		advice, _, _ = strings.Cut(advice, next)
+	}
+	return strings.TrimRight(advice, "}")
+}
+
+// holdParagraphs takes the prose after the error with which CocoaPods or fastlane ends.
+func (s *session) holdParagraphs(log format.Log, p *format.Problem) {
+	const longest = 24
+	left := longest
+	log.Hold(func(line format.Line) bool {
+		text := line.Text
+		if left--; p.Symptom || left < 0 || isRunnerLine(text) || isErrorLine(text) ||
+			format.HasPrefix(text, "[!] ", "+--", "---", "#####", "from /", "make", "Exit status", "Error: ", "Error running", "Pod installation", laneFailed, relatedIssues) {
+			return false
+		}
+		if blamesEnvironment(text) {
+			p.Kind = format.Environment
+		}
+		if text != "" {
+			log.Context(p, line.Raw)
 		}
 		return true
 	})

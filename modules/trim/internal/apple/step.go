@@ -28,8 +28,6 @@ type script struct {
 	first, last int
 }
 
-func scriptName(header string) string { return words(header)[1] }
-
 // endStep closes a step that gave no sign of failing.
 func (s *session) endStep(log format.Log) {
 	if s.step.line == 0 {
@@ -50,7 +48,7 @@ func (s *session) rememberScript(log format.Log) {
 
 func (s *session) script(log format.Log) script {
 	return script{
-		name: scriptName(s.step.header), output: log.Output(s.step.line, mostStepOutput),
+		name: operand(s.step.header), output: log.Output(s.step.line, mostStepOutput),
 		diagnosed: s.located > s.step.located, first: s.step.line, last: log.LineNumber(),
 	}
 }
@@ -73,7 +71,7 @@ func (s *session) readFailedStep(log format.Log, text string) {
 
 // blameScript reads a script phase in the closing list of failed steps.
 func (s *session) blameScript(log format.Log, header string) {
-	name := scriptName(header)
+	name := operand(header)
 	if slices.ContainsFunc(s.said, func(said string) bool { return strings.HasSuffix(said, ": "+name) }) {
 		return
 	}

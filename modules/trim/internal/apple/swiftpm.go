@@ -1,13 +1,18 @@
 package apple
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
 )
 
 // swiftPM reads the progress of swift build and swift test. Its errors are in the compiler's layout.
-type swiftPM struct{ *session }
+type swiftPM struct {
+	*session
+	configuration string // "debug" or "release"
+}
 
 var swiftPMSpec = format.Spec{
 	Name: "swiftpm",
@@ -27,14 +32,35 @@ func (s *swiftPM) Read(log format.Log, line format.Line) bool {
 	switch text := line.Text; text[0] {
 	case '[':
 		task, _, ok := cutProgress(text)
+		if name, links := strings.CutPrefix(task, "Linking "); links {
+			s.noteProduct(log, name)
+		}
 		return ok && (s.active(log) || task == "Planning build") && !strings.Contains(task, "error: ")
 	case '/':
 		return s.active(log) && isCommand(text)
 	case 'w':
 		log.NoTests()
+	case 'B':
+		if strings.HasPrefix(text, "Building for debugging") {
+			s.configuration = "debug"
+		} else if strings.HasPrefix(text, "Building for production") {
+			s.configuration = "release"
+		}
 	}
 	s.seen, s.tests.underWay = true, false
 	return true
+}
+
+// noteProduct records what was linked. SwiftPM prints only its name, so the path is given only where it is the usual one.
+func (s *swiftPM) noteProduct(log format.Log, name string) {
+	command := log.Command()
+	moved := slices.ContainsFunc(command.Argv, func(argument string) bool {
+		return format.HasPrefix(argument, "--scratch-path", "--build-path", "--package-path", "--arch", "--triple", "--swift-sdk", "--build-system")
+	})
+	if command.Tool == "swift" && s.configuration != "" && !moved && !slices.Contains(command.Argv, "test") &&
+		!strings.HasSuffix(name, ".xctest") && !strings.HasSuffix(name, "-tool") {
+		log.Product(path.Join(".build", s.configuration, name))
+	}
 }
 
 // cutProgress reads "[3/12] Compiling Core".

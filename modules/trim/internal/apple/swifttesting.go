@@ -17,7 +17,7 @@ type swiftTesting struct {
 var swiftTestingSpec = format.Spec{
 	Name: "swift testing",
 	// The last two prefixes are the first bytes of SF Symbols, which stand in for the marks on macOS.
-	Prefixes: []string{"◇ ", "✔ ", "✘ ", "↳ ", "➜ Test", "➜ Suite", "━ ", "⚠", "\u200b", "× Test ", "√ Test ", "Test run with ", "\xf4\x80", "\xf4\x81"},
+	Prefixes: []string{"◇ ", "✔ ", "✘ ", "↳ ", "± ", "➜ Test", "➜ Suite", "━ ", "⚠", "\u200b", "× Test ", "√ Test ", "Test run with ", "\xf4\x80", "\xf4\x81"},
 	Needles:  []string{" recorded an issue"},
 }
 
@@ -34,7 +34,7 @@ func cutEvent(text string) (event string, ok bool) {
 }
 
 func isDetailMark(mark string) bool {
-	return format.HasPrefix(strings.TrimPrefix(mark, "\u200b"), "↳", "\U00100135")
+	return format.HasPrefix(strings.TrimPrefix(mark, "\u200b"), "↳", "±", "\U00100135", "\U0010017a")
 }
 
 func (s *swiftTesting) Read(log format.Log, line format.Line) bool {
@@ -153,6 +153,9 @@ func (s *swiftTesting) readIssue(log format.Log, test, text string) {
 			holdMessage(log, p, message, false)
 		}
 		return ok
+	}
+	if strings.HasSuffix(text, " argument(s)") { // xcbeautify leaves out the rest
+		p.Message, p.Symptom = "recorded an issue"+text, true
 	}
 	if settle() || !strings.Contains(text, " → ") {
 		return

@@ -20,12 +20,15 @@ const (
 type testRun struct {
 	underWay     bool   // tests are running, so "error: ..." is something that they printed
 	startLine    int    // of the latest test
-	bundle       string // the test target
+	bundle       string // the test target that is running, if it said
+	bundles      int    // how often a run of tests began
 	beautified   bool   // tests were counted from the output of xcbeautify or xcpretty
 	module       string // of the latest XCTest test
 	displayNames bool   // a test failed that xcodebuild's summary knows by another name
 	// failed holds the first problem of each test that failed. recovered holds those that then passed.
 	failed, recovered map[string]*format.Problem
+	// listed holds the tests in xcodebuild's closing list of failures, which may come before their results.
+	listed map[string]bool
 	// crash is the latest crash, until the tests that it cut short are settled.
 	crash *format.Problem
 }
@@ -65,7 +68,7 @@ func (t *testRun) survived(test string) {
 
 // passed notes a pass of a test whose name is unique. If it had failed, this was a retry.
 func (t *testRun) passed(log format.Log, test string) {
-	if first := t.failed[test]; first != nil && first.Kind != format.Crash {
+	if first := t.failed[test]; first != nil && first.Kind != format.Crash && !t.listed[test] {
 		delete(t.failed, test)
 		if len(t.recovered) < mostFailed {
 			t.recovered[test] = first
@@ -81,67 +84,39 @@ func (t *testRun) forgiveFailures(log format.Log) {
 	}
 }
 
-// listed reads a test from xcodebuild's closing list of failures.
-func (s *session) listed(log format.Log, test, module string) {
+// readListed reads a test from xcodebuild's closing list of failures. target is the one that it is listed under, if any.
+func (s *session) readListed(log format.Log, test, target string) {
 	t := &s.tests
-	suite, function, _ := strings.Cut(test, ".")
+	if t.listed == nil {
+		t.listed = map[string]bool{}
+	}
+	if len(t.listed) < mostFailed {
+		t.listed[test] = true
+	}
 	if first := t.recovered[test]; first != nil { // it passed once, on another device or repetition, but that was no retry
 		again := *first
 		again.Withdrawn = false
 		t.addFailure(log, again)
 		return
 	}
-	// Swift Testing leaves out the suite, and xcbeautify the class.
-	for _, name := range []string{test, function + "()", function} {
-		if first := t.failed[name]; first != nil {
-			if first.Selector == "" {
-				first.Selector = s.selector(log, suite+"."+strings.TrimPrefix(name, suite+"."), module)
-			}
-			return
-		}
+	if t.bundles == 1 {
+		target = cmp.Or(target, t.bundle)
 	}
-	if !t.displayNames {
-		t.addFailure(log, format.Problem{Kind: format.Test, Test: test, Message: onlyListed, Symptom: true, Selector: s.selector(log, test, module)})
-	}
-}
-
-func (s *session) underXcode(log format.Log) bool {
-	return s.xcode || log.Command().Tool == "xcodebuild"
-}
-
-// selector returns the arguments that run one test, given as "Class.method".
-func (s *session) selector(log format.Log, test, module string) string {
 	path := strings.ReplaceAll(test, ".", "/")
-	if !s.underXcode(log) {
-		return "--filter " + shellWord(path)
+	cut := strings.LastIndexByte(path, '/')
+	suite, function := path[:max(cut, 0)], path[cut+1:]
+	// Swift Testing leaves out the suite, and xcbeautify the class.
+	first := cmp.Or(t.failed[test], t.failed[function+"()"], t.failed[function])
+	if first == nil && !t.displayNames {
+		first = t.addFailure(log, format.Problem{Kind: format.Test, Test: test, Message: onlyListed, Symptom: true})
 	}
-	// A target's name may have characters that its module's cannot.
-	if target := cmp.Or(s.tests.bundle, module); target != "" {
-		return shellWord("-only-testing:" + target + "/" + path)
-	}
-	return ""
-}
-
-// filter returns SwiftPM's arguments for a test of Swift Testing. A filter does not match a display name, but
-// does match the name of the test's file.
-func (s *session) filter(log format.Log, test, file string) string {
-	function, _, isFunction := strings.Cut(test, "(")
 	switch {
-	case s.underXcode(log):
-		return ""
-	case isFunction && !strings.Contains(function, " ") && strings.HasSuffix(test, ")"):
-		return "--filter " + shellWord(function)
-	case file != "":
-		return "--filter " + shellWord(file)
+	case first == nil || first.Selector != "":
+	case strings.HasSuffix(first.Test, ")") || suite == "" || !strings.HasPrefix(function, "test"):
+		first.Selector = OnlyTesting(target, suite)
+	default:
+		first.Selector = OnlyTesting(target, path)
 	}
-	return ""
-}
-
-func shellWord(word string) string {
-	if strings.ContainsAny(word, " ()'\"\\|&$*?[]") {
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return word
 }
 
 // abandon settles the tests that were running when their process ended. reason is the line that told of it, if any.
@@ -184,7 +159,7 @@ func cutTestName(text string) (test, module string, ok bool) {
 		if dot := strings.IndexByte(class, '.'); dot >= 0 {
 			module, class = class[:dot], class[dot+1:]
 		}
-		return class + "." + method, module, found && strings.HasSuffix(text, "]")
+		return class + "." + strings.TrimSuffix(method, "()"), module, found && strings.HasSuffix(text, "]")
 	}
 	test = strings.ReplaceAll(strings.TrimSuffix(text, "()"), "/", ".")
 	return test, "", !strings.Contains(text, " ") && strings.HasSuffix(text, ")")

@@ -28,10 +28,12 @@ var listTitles = []string{
 	"note: Target dependency graph", "Result bundle written to path:", "Writing result bundle at path:", "Test session results",
 }
 
+const xcframeworkWritten = "xcframework successfully written out to: "
+
 var xcodebuildSpec = format.Spec{
 	Name: "xcodebuild",
-	Prefixes: append(append([]string{"Command ", "** ", "=== BUILD ", "=== CLEAN ", "xcodebuild[", "--- xcodebuild: ", "/Applications/Xcode", "Exported ",
-		"sandbox-exec: ", "Resolve Package Graph"}, stepNames...), listTitles...),
+	Prefixes: append(append([]string{"Command ", "** ", "=== BUILD ", "=== CLEAN ", "--- xcodebuild: ", "/Applications/Xcode", "Exported ",
+		"sandbox-exec: ", "Resolve Package Graph", xcframeworkWritten}, stepNames...), listTitles...),
 	Needles: []string{" (in target"},
 	Chatter: []string{
 		"cd /", "export ", "setenv ", "builtin-", "write-file ", "Using response file", "➜ ", "Target '", "Signing Identity:", "Provisioning Profile:",
@@ -41,7 +43,7 @@ var xcodebuildSpec = format.Spec{
 		"Create product structure", "Computing target dependency", "Create build description", "Testing started", "[-[Sim", "Failed frontend command:", "Retrying tests on failure", "Linting '", "SimDevice: ",
 		"Probing signature of", "Copying libswift", "Codesigning /", "Code signature of", "Ignoring --strip-bitcode", "{ platform:",
 		"*** If you believe this error", "appintentsmetadataprocessor[", "appintentsnltrainingprocessor[", "Fetching from ", "Cloning local copy",
-		"Creating working copy", "Checking out ", "Updating from ",
+		"Creating working copy", "Checking out ", "Updating from ", "fatalError", "Done linting!", "Linting Swift files",
 	},
 	Tools: tools,
 }
@@ -60,13 +62,13 @@ func (x *xcodebuild) Read(log format.Log, line format.Line) bool {
 		x.readVerdict(log, text)
 	case strings.HasPrefix(text, "Command ") && format.Contains(text, " failed with ", " failed due to ", " emitted errors but") && x.active(log):
 		x.readFailedStep(log, text)
-	case strings.HasPrefix(text, "xcodebuild["):
-		return x.readOwnLog(log, text)
 	case strings.HasPrefix(text, "sandbox-exec: "):
 		x.addError(log, format.Problem{Message: text})
 		return true
 	case strings.HasPrefix(text, "Exported ") && strings.Contains(text, " to: /"):
 		log.Product(text[strings.Index(text, " to: /")+len(" to: "):])
+	case strings.HasPrefix(text, xcframeworkWritten):
+		log.Product(text[len(xcframeworkWritten):])
 	case !format.HasPrefix(text, "=== BUILD ", "=== CLEAN ", "--- xcodebuild: WARNING", "Resolve Package Graph"):
 		return false
 	}
@@ -96,7 +98,7 @@ func (x *xcodebuild) readStep(log format.Log, header string) {
 	x.step = step{header: header, line: log.LineNumber(), located: x.located, errors: x.errors}
 	x.tests.underWay = false
 	if format.HasPrefix(header, "Touch /", "Validate /", "CodeSign /", "Ld /", "RegisterWithLaunchServices /") {
-		if product := words(header)[1]; isProduct(product) {
+		if product := operand(header); isProduct(product) {
 			log.Product(product)
 		}
 	}
@@ -117,13 +119,21 @@ func isProduct(file string) bool {
 		(extension == "" || extension == ".app" || extension == ".framework") && !strings.HasSuffix(name, "-Runner.app")
 }
 
-// words splits a step's header, in which a backslash escapes a space.
-func words(header string) []string {
-	fields := strings.Fields(strings.ReplaceAll(header, `\ `, "\x00"))
-	for i, field := range fields {
-		fields[i] = strings.NewReplacer("\x00", " ", `\`, "").Replace(field)
+// cutWord takes the first word off a step's header, in which a backslash escapes a space.
+func cutWord(header string) (word, rest string) {
+	header = strings.TrimLeft(header, " ")
+	end := 0
+	for end < len(header) && (header[end] != ' ' || header[end-1] == '\\') {
+		end++
 	}
-	return fields
+	return strings.ReplaceAll(header[:end], `\`, ""), header[end:]
+}
+
+// operand returns the word after a step's name.
+func operand(header string) string {
+	_, rest := cutWord(header)
+	word, _ := cutWord(rest)
+	return word
 }
 
 func (x *xcodebuild) skipList(log format.Log) {
@@ -159,7 +169,11 @@ func (x *xcodebuild) readVerdict(log format.Log, text string) {
 		x.tests.forgiveFailures(log)
 	}
 	if strings.HasPrefix(text, "** ARCHIVE") {
-		log.Product(argumentAfter(log.Command().Argv, "-archivePath"))
+		archive := argumentAfter(log.Command().Argv, "-archivePath")
+		if archive != "" && path.Ext(archive) != ".xcarchive" {
+			archive += ".xcarchive"
+		}
+		log.Product(archive) // even if it is unknown: the app that was built has moved into it
 	}
 }
 
@@ -170,32 +184,4 @@ func argumentAfter(argv []string, flag string) string {
 		}
 	}
 	return ""
-}
-
-// readOwnLog reads what xcodebuild logs about itself, most of which is noise.
-func (x *xcodebuild) readOwnLog(log format.Log, text string) bool {
-	x.seen, x.xcode = true, true
-	message, _ := cutProcess(text)
-	switch {
-	case format.Contains(message, "CoreSimulatorService connection", "Unable to discover any Simulator runtimes", "simdiskimaged"):
-		if x.simulatorFault == "" {
-			x.simulatorFault = message
-			log.Add(format.Problem{Kind: format.Environment, Message: message, Symptom: true})
-		}
-		return true
-	case strings.HasSuffix(message, "diagnostic log for test session to:"), strings.HasSuffix(message, "{") && strings.Contains(message, "ObserverDebug"):
-		log.Hold(func(line format.Line) bool {
-			return format.HasPrefix(line.Text, "/", "SimDevice: ", "} (") && !strings.Contains(line.Text, ": error: ")
-		})
-		return true
-	case strings.Contains(message, "DVTAssertions: Warning"):
-		log.Hold(func(line format.Line) bool {
-			return format.HasPrefix(line.Text, "Details: ", "Object: ", "Method: ", "Function: ", "Thread: ", "Please file a bug")
-		})
-		return true
-	case x.simulatorFault != "" && format.Contains(message, "Simulator", "SimDevice", "IDELogStore"):
-		return true
-	}
-	return format.Contains(message, "DVTFilePathFSEvents", "DVTDeveloperPaths", "IDETestOperationsObserverDebug", "Writing error result bundle", "DVTProvisioningProfileManager", "DVTPlugIn",
-		"Requested but did not find extension point", "Supported platforms for the buildables", "IDEDistribution: -[", "Progress ")
 }

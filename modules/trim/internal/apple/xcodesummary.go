@@ -1,11 +1,13 @@
 package apple
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // xcodeSummary reads the lists that xcodebuild ends with. They repeat what the log said, but are all there is
@@ -88,7 +90,7 @@ func (x *xcodeSummary) addReason(log format.Log, text, test string) *format.Prob
 	}
 	repeated := x.wasSaid(text) || isSummary(text) || strings.HasPrefix(text, "Testing cancelled because") ||
 		x.errors > 0 && format.HasPrefix(text, "Undefined symbol", "Linker command failed")
-	return x.addError(log, format.Problem{Message: withoutBoilerplate(text), Symptom: repeated})
+	return x.addError(log, format.Problem{Message: withoutProcessID(withoutBoilerplate(text)), Symptom: repeated})
 }
 
 // withoutBoilerplate removes the request for a bug report, with its long path, from the middle of a message.
@@ -100,13 +102,25 @@ func withoutBoilerplate(text string) string {
 	return text
 }
 
+// withoutProcessID makes "App (123) encountered an error" the same for each launch.
+func withoutProcessID(text string) string {
+	const words = ") encountered an error"
+	before, after, found := strings.Cut(text, words)
+	if name, cut := strings.CutSuffix(strings.TrimRight(before, "0123456789"), " ("); found && cut {
+		return name + words[1:] + after
+	}
+	return text
+}
+
 func (x *xcodeSummary) readTests(log format.Log) {
+	target := ""
 	log.Hold(func(line format.Line) bool {
 		name, module, ok := cutTestName(line.Text)
 		if !ok {
-			return line.Indent() > 0 && strings.HasSuffix(line.Text, ":") // a target
+			target, ok = strings.CutSuffix(line.Text, ":")
+			return ok && line.Indent() > 0
 		}
-		x.listed(log, name, module)
+		x.readListed(log, name, cmp.Or(target, module))
 		return true
 	})
 }
@@ -138,16 +152,18 @@ func (x *xcodeSummary) readCommands(log format.Log) {
 
 // shortCommand gives a step with the base names of the build's own files, which are long and of no use.
 func shortCommand(header string) string {
-	const longest = 300
+	const longest = 200
 	header, target, _ := strings.Cut(header, " (in target")
 	var short []string
-	for _, word := range words(header) {
-		switch {
+	for header != "" {
+		var word string
+		switch word, header = cutWord(header); {
+		case len(strings.Join(short, " ")) >= longest:
 		case format.HasPrefix(word, "com.apple.", "normal") || path.Ext(word) == ".o" || path.Ext(word) == ".sh":
 		case format.Contains(word, "/DerivedData/", "/Build/", "/build/"):
 			short = append(short, path.Base(word))
-		case len(strings.Join(short, " ")) < longest:
-			short = append(short, word)
+		default:
+			short = append(short, lines.Clip(word, longest))
 		}
 	}
 	if target != "" {

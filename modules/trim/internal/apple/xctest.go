@@ -18,13 +18,16 @@ type xctest struct {
 	repeat                bool            // it has failed before
 
 	sawCases bool
-	executed int // the largest count in this run's summaries, which nest
+	parallel bool // the latest result came from one of several runners, which do not name their targets
+	executed int  // the largest count in this run's summaries, which nest
 }
 
 var xctestSpec = format.Spec{
 	Name:     "xctest",
 	Prefixes: []string{"Test Case '", "Test case '", "Test Suite '", "Test suite '", "Executed ", "t = ", "Restarting after unexpected exit", "[1/"},
-	Needles:  []string{"Test Case '", ": error: ", "' measured [", " : Test skipped", "XCTExpectFailure: ", ": Expected failure in "},
+	Needles: []string{"Test Case '", ": error: ", "' measured [", " : Test skipped", "XCTExpectFailure: ", ": Expected failure in ",
+		// The simulator's frameworks log these in every run.
+		"Failed to send CA Event for app launch", "principal class is nil because", "AddInstanceForFactory: No factory", "LoudnessManager.mm:"},
 }
 
 func (*xctest) Spec() format.Spec { return xctestSpec }
@@ -70,6 +73,7 @@ func (x *xctest) readCase(log format.Log, text string) bool {
 		return false
 	}
 	x.seen, x.sawCases = true, true
+	x.parallel = strings.Contains(event, " on '")
 	started := strings.HasPrefix(event, "started")
 	if started && x.spelled != "" { // the process lives, so the last test's result was garbled by other output
 		x.tests.survived(x.test)
@@ -92,7 +96,7 @@ func (x *xctest) readCase(log format.Log, text string) bool {
 	took := format.Seconds(event[strings.LastIndexByte(event, '(')+1:])
 	switch {
 	case strings.HasPrefix(event, "failed"):
-		x.finishFailure(log, event, wasStarted)
+		x.finishFailure(log, wasStarted)
 		if x.repeat {
 			log.End(x.test, format.Uncounted, 0)
 		} else {
@@ -104,17 +108,19 @@ func (x *xctest) readCase(log format.Log, text string) bool {
 		x.spelled = spelled
 		x.addFailure(log, format.Problem{Message: event})
 	default:
-		x.tests.passed(log, x.test)
+		if !strings.HasSuffix(x.test, ":)") { // each argument of a test has a result of its own
+			x.tests.passed(log, x.test)
+		}
 		log.End(x.test, format.Pass, took)
 	}
 	return true
 }
 
 // finishFailure adds what the test printed, which may be all there is to explain it.
-func (x *xctest) finishFailure(log format.Log, event string, wasStarted bool) {
+func (x *xctest) finishFailure(log format.Log, wasStarted bool) {
 	if x.first == nil {
 		message := "failed with no message"
-		if strings.Contains(event, " on '") {
+		if x.parallel {
 			message = "failed; under parallel testing xcodebuild prints no message"
 		}
 		x.addFailure(log, format.Problem{Message: message, Symptom: true})
@@ -140,7 +146,9 @@ func (x *xctest) finishFailure(log format.Log, event string, wasStarted bool) {
 
 func (x *xctest) addFailure(log format.Log, problem format.Problem) *format.Problem {
 	problem.Kind, problem.Test = format.Test, x.test
-	problem.Selector = x.selector(log, x.test, x.module)
+	if x.spelled != "" || !x.parallel {
+		problem.Selector = x.selector(log, x.test, x.module)
+	}
 	p := x.tests.addFailure(log, problem)
 	if x.first == nil || x.first.Withdrawn {
 		x.first = p
@@ -188,7 +196,8 @@ func (x *xctest) readSuite(log format.Log, text string) {
 	}
 	if name == "All tests" || name == "Selected tests" {
 		x.tests.abandon(log, "")
-		x.spelled, x.executed = "", 0
+		x.spelled, x.executed, x.tests.bundle = "", 0, ""
+		x.tests.bundles++
 	}
 }
 

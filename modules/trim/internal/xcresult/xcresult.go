@@ -2,6 +2,7 @@
 package xcresult
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"reflect"
@@ -9,12 +10,14 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/apple"
 )
 
 type node struct {
 	Type       string `json:"nodeType"`
 	Name       string `json:"name"`
 	Identifier string `json:"nodeIdentifier"`
+	URL        string `json:"nodeIdentifierURL"`
 	Result     string `json:"result"`
 	Children   []node `json:"children"`
 	Location   struct {
@@ -24,7 +27,7 @@ type node struct {
 }
 
 // Failures returns the failure messages of the tests that failed. Test is the bundle's identifier, such as
-// "CartTests/testTotal()".
+// "CartTests/testTotal()", and Selector is xcodebuild's argument for running it again.
 func Failures(data []byte) ([]format.Problem, error) {
 	var top struct {
 		Nodes *[]node `json:"testNodes"`
@@ -35,34 +38,53 @@ func Failures(data []byte) ([]format.Problem, error) {
 	if top.Nodes == nil {
 		return nil, errors.New("no testNodes in the JSON")
 	}
-	return collect(nil, *top.Nodes, "", ""), nil
+	return collect(nil, *top.Nodes, scope{}), nil
 }
 
-func collect(found []format.Problem, nodes []node, test, arguments string) []format.Problem {
+// scope is what the nodes above a message say of it.
+type scope struct{ target, test, selector, arguments string }
+
+func collect(found []format.Problem, nodes []node, outer scope) []format.Problem {
 	for _, n := range nodes {
+		inner := outer
 		switch {
-		case n.Type == "Failure Message" && test != "":
+		case n.Result == "Skipped" || n.Result == "Expected Failure" || n.Result == "Passed":
+			continue // these carry messages too: the reason for the skip, or a failure before a retry
+		case n.Type == "Failure Message" && outer.test != "":
 			// Repetitions and devices each carry a copy of the message.
-			if p := n.problem(test, arguments); !slices.ContainsFunc(found, func(q format.Problem) bool { return reflect.DeepEqual(p, q) }) {
+			if p := n.problem(outer); !isAmongLast(found, p) {
 				found = append(found, p)
 			}
-		case n.Result == "Skipped" || n.Result == "Expected Failure" || n.Result == "Passed":
-			// These carry messages too: the reason for the skip, or a failure before a retry.
-		case n.Type == "Test Case" && n.Identifier != "":
-			found = collect(found, n.Children, n.Identifier, "")
+		case strings.HasSuffix(n.Type, " test bundle"):
+			inner.target = n.Name
 		case n.Type == "Test Case":
-			found = collect(found, n.Children, n.Name, "")
+			inner.test = cmp.Or(n.Identifier, n.Name)
+			inner.selector = n.selector(outer.target)
 		case n.Type == "Arguments":
-			found = collect(found, n.Children, test, n.Name)
-		default:
-			found = collect(found, n.Children, test, arguments)
+			inner.arguments = n.Name
 		}
+		found = collect(found, n.Children, inner)
 	}
 	return found
 }
 
-func (n node) problem(test, arguments string) format.Problem {
-	p := format.Problem{Kind: format.Test, Test: test, File: n.Location.File, Line: n.Location.Line}
+func isAmongLast(found []format.Problem, p format.Problem) bool {
+	const reach = 100
+	return slices.ContainsFunc(found[max(0, len(found)-reach):], func(q format.Problem) bool { return reflect.DeepEqual(p, q) })
+}
+
+// selector picks the method of a test of XCTest, which only a URL with no parentheses shows it to be, and
+// otherwise the test's suite.
+func (n node) selector(target string) string {
+	path := strings.TrimSuffix(n.Identifier, "()")
+	if n.URL == "" || strings.HasSuffix(n.URL, ")") {
+		path = path[:max(0, strings.LastIndexByte(path, '/'))]
+	}
+	return apple.OnlyTesting(target, path)
+}
+
+func (n node) problem(in scope) format.Problem {
+	p := format.Problem{Kind: format.Test, Test: in.test, Selector: in.selector, File: n.Location.File, Line: n.Location.Line}
 	text := n.Name
 	// Before Xcode 27 the place is the start of the text.
 	if place, rest, ok := format.CutPlace(text); ok && p.File == "" && strings.Contains(place.File, ".") && !strings.Contains(place.File, "\n") {
@@ -74,8 +96,8 @@ func (n node) problem(test, arguments string) format.Problem {
 	}
 	rows := strings.Split(text, "\n")
 	p.Message, p.Context = rows[0], rows[1:]
-	if arguments != "" {
-		p.Context = slices.Insert(p.Context, 0, "with "+arguments)
+	if in.arguments != "" {
+		p.Context = slices.Insert(p.Context, 0, "with "+in.arguments)
 	}
 	return p
 }

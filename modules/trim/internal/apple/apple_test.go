@@ -1,0 +1,146 @@
+package apple_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/buildtrim/buildtrim/modules/trim"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected reports in testdata")
+
+// example is a row of a table in testdata. Its log is written in the tool's layout, and is not a recording:
+//
+//	=== what the row shows
+//	$ command, run in /src
+//	the log
+//	--- exit 65
+//	the report, as describe gives it
+type example struct {
+	name, command, log string
+	exit               int
+	want               string
+}
+
+const (
+	nameMark = "\n=== "
+	exitMark = "--- exit "
+)
+
+func parse(t *testing.T, table string) []example {
+	t.Helper()
+	var examples []example
+	for _, row := range strings.Split("\n"+table, nameMark)[1:] {
+		var e example
+		e.name, row, _ = strings.Cut(row, "\n$ ")
+		e.command, row, _ = strings.Cut(row, "\n")
+		e.log, row, _ = strings.Cut(row, exitMark)
+		exit, want, _ := strings.Cut(row, "\n")
+		code, err := strconv.Atoi(exit)
+		if err != nil {
+			t.Fatalf("%s: %v", e.name, err)
+		}
+		e.exit, e.want = code, want
+		examples = append(examples, e)
+	}
+	return examples
+}
+
+func (e example) run(t *testing.T, log string) string {
+	t.Helper()
+	trimmer := trim.New(trim.Options{Argv: strings.Fields(e.command), Dir: "/src"})
+	_, _ = trimmer.Write([]byte(log))
+	report := trimmer.Finish(trim.Exit{Code: e.exit})
+	if faults := trimmer.Faults(); len(faults) > 0 {
+		t.Errorf("faults: %v", faults)
+	}
+	return describe(report)
+}
+
+// describe gives what the formats put in a Report, apart from how a digest lays it out.
+func describe(r *trim.Report) string {
+	var text strings.Builder
+	field := func(name string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				fmt.Fprintf(&text, "%s: %s\n", name, value)
+			}
+		}
+	}
+	field("verdict", string(r.Verdict))
+	if c := r.Counts; c.Tests > 0 {
+		field("tests", fmt.Sprintf("%d, %d failed, %d skipped", c.Tests, c.TestsFailed, c.TestsSkipped))
+	}
+	for _, p := range append(r.Problems, r.Warnings...) {
+		if p.Guessed {
+			continue
+		}
+		title := string(p.Kind)
+		if p.Vague {
+			title = "vague " + title
+		}
+		if p.Test != "" {
+			title += " " + p.Test
+		}
+		if p.File != "" {
+			title += " at " + strings.TrimSuffix(fmt.Sprintf("%s:%d", p.File, p.Line), ":0")
+		}
+		field(title, p.Message)
+		for _, line := range p.Context {
+			fmt.Fprintf(&text, "  %s\n", line)
+		}
+	}
+	for _, line := range r.Output {
+		field("output", line.Text)
+	}
+	field("remark", r.Remarks...)
+	field("retried", r.Retried...)
+	field("rerun", r.Rerun)
+	field("product", r.Product)
+	field("bundle", r.ResultBundle)
+	return text.String()
+}
+
+func TestExamples(t *testing.T) {
+	files, _ := filepath.Glob(filepath.Join("testdata", "*.txt"))
+	if len(files) == 0 {
+		t.Fatal("no tables")
+	}
+	for _, file := range files {
+		table, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var rewritten strings.Builder
+		for _, e := range parse(t, string(table)) {
+			got := e.run(t, e.log)
+			fmt.Fprintf(&rewritten, "%s%s\n$ %s\n%s%s%d\n%s", nameMark, e.name, e.command, e.log, exitMark, e.exit, got)
+			t.Run(strings.TrimSuffix(filepath.Base(file), ".txt")+"/"+e.name, func(t *testing.T) {
+				if got != e.want && !*update {
+					t.Errorf("got:\n%s\nwant (-update rewrites it):\n%s", got, e.want)
+				}
+				if fromCI := e.run(t, asInCI(e.log)); fromCI != got {
+					t.Errorf("with time stamps, colour and CRLF:\n%s\nwithout:\n%s", fromCI, got)
+				}
+			})
+		}
+		if *update {
+			if err := os.WriteFile(file, []byte(rewritten.String()[1:]), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+func asInCI(log string) string {
+	var text strings.Builder
+	for line := range strings.Lines(log) {
+		text.WriteString("2026-01-02T03:04:05.1234567Z \x1b[1m" + strings.TrimSuffix(line, "\n") + "\x1b[0m\r\n")
+	}
+	return text.String()
+}

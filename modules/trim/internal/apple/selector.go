@@ -1,0 +1,58 @@
+package apple
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/trim/format"
+)
+
+func (s *session) underXcode(log format.Log) bool {
+	tool := log.Command().Tool
+	return tool == "xcodebuild" || s.xcode && tool != "swift"
+}
+
+// selector returns the arguments that run one test of XCTest, given as "Class.method".
+func (s *session) selector(log format.Log, test, module string) string {
+	path := strings.ReplaceAll(test, ".", "/")
+	if !s.underXcode(log) {
+		return "--filter " + ShellWord(path)
+	}
+	// A target's name may have characters that its module's cannot.
+	return OnlyTesting(cmp.Or(s.tests.bundle, module), path)
+}
+
+// filter returns SwiftPM's arguments for a test of Swift Testing. A filter does not match a display name, but
+// does match the name of the test's file.
+func (s *session) filter(log format.Log, test, file string) string {
+	function, _, isFunction := strings.Cut(test, "(")
+	switch {
+	case s.underXcode(log):
+		return ""
+	case isFunction && !strings.Contains(function, " ") && strings.HasSuffix(test, ")"):
+		return "--filter " + ShellWord(function)
+	case file != "":
+		return "--filter " + ShellWord(file)
+	}
+	return ""
+}
+
+// OnlyTesting returns xcodebuild's argument for a class, suite or method of a test target, or for all of the
+// target if path is empty. It returns "" if the target is not known.
+//
+// Give it the suite of a test of Swift Testing, not the function. How xcodebuild wants a function spelled depends
+// on its version, and with the wrong spelling it runs nothing and succeeds.
+func OnlyTesting(target, path string) string {
+	if target == "" {
+		return ""
+	}
+	return ShellWord(strings.TrimSuffix("-only-testing:"+target+"/"+path, "/"))
+}
+
+// ShellWord quotes a word if a shell would not take it as it is.
+func ShellWord(word string) string {
+	if strings.ContainsAny(word, " \t\n()'\"\\|&;<>$`*?[]{}!#~") {
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return word
+}
