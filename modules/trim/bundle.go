@@ -49,7 +49,7 @@ func (r *Report) AddResultBundle(json []byte) error {
 			problems[before].Alike = p.Alike
 		}
 	}
-	if r.Rerun == "" {
+	if r.Rerun == "" && !slices.ContainsFunc(problems, Problem.lacksMessage) {
 		r.Rerun = t.clean(rerunFromBundle(failures))
 	}
 	r.Problems, r.ResultBundleRead = append(r.Problems[:0:0], problems...), true

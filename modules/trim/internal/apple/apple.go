@@ -41,7 +41,7 @@ type session struct {
 
 	errors  int      // causes found, outside tests
 	located int      // those with a file
-	said    []string // their messages, since xcodebuild repeats them in its summary
+	said    []string // their messages in lower case, since xcodebuild repeats them in its summary
 
 	step       step
 	scripts    []script // the latest, until they are known to have failed
@@ -69,7 +69,7 @@ func (s *session) addError(log format.Log, p format.Problem) *format.Problem {
 			s.located++
 		}
 		if len(s.said) < remembered {
-			s.said = append(s.said, p.Message)
+			s.said = append(s.said, strings.ToLower(p.Message))
 		}
 	}
 	return log.Add(p)
@@ -77,9 +77,8 @@ func (s *session) addError(log format.Log, p format.Problem) *format.Problem {
 
 // wasSaid reports whether an error had this message, which a summary capitalises and may cut short.
 func (s *session) wasSaid(message string) bool {
-	return slices.ContainsFunc(s.said, func(said string) bool {
-		return strings.Contains(strings.ToLower(said), strings.ToLower(message))
-	})
+	message = strings.ToLower(message)
+	return slices.ContainsFunc(s.said, func(said string) bool { return strings.Contains(said, message) })
 }
 
 // blamesEnvironment recognises failures that no change to the code would fix.

@@ -63,6 +63,9 @@ func (c *compiler) believes(log format.Log, h header) bool {
 func (c *compiler) readError(log format.Log, h header, line format.Line) {
 	problem := h.problem("")
 	problem.Symptom = isSummary(h.message)
+	if _, signal, died := strings.Cut(h.message, " signal code "); died && problem.Symptom { // SwiftPM, of the test runner
+		c.abandon(log, "exited with unexpected signal code "+signal)
+	}
 	if start, rest, found := strings.Cut(problem.Message, " (compiled with: ["); found { // a manifest's whole command line
 		_, rest, _ = strings.Cut(rest, "])")
 		problem.Message = start + rest

@@ -92,10 +92,7 @@ func (c *crash) isRecent(log format.Log) bool {
 func (c *crash) add(log format.Log, problem format.Problem) *format.Problem {
 	problem.Kind = format.Crash
 	if running := log.Running(); len(running) == 1 {
-		problem.Test = running[0]
-		if problem.Selector = c.filter(log, problem.Test, ""); !strings.ContainsAny(problem.Test, "( ") {
-			problem.Selector = c.selector(log, problem.Test, c.tests.module)
-		}
+		problem.Test, problem.Selector = running[0], c.runningSelector(log, running[0])
 		for _, line := range log.Output(c.tests.startLine, mostOutput/2) {
 			text, _ := cutProcess(strings.TrimSpace(line))
 			problem.Context = append(problem.Context, "printed: "+text)
@@ -126,7 +123,7 @@ func (c *crash) readBacktrace(log format.Log, title string) {
 		case strings.HasPrefix(text, "Backtrace took"):
 			taken = longest
 			if len(running) > 1 && p.Test != "" {
-				c.tests.abandon(log, "")
+				c.abandon(log, "")
 			}
 		case strings.HasPrefix(text, "Thread "):
 			crashed = strings.HasSuffix(text, "crashed:")
@@ -153,7 +150,7 @@ func (c *crash) readBacktrace(log format.Log, title string) {
 func (c *crash) blame(log format.Log, p *format.Problem, running []string, function string) {
 	for _, test := range running {
 		if p.Test == "" && (function == test || strings.HasSuffix(function, "."+test)) {
-			p.Test, p.Selector = test, c.filter(log, test, "")
+			p.Test, p.Selector = test, c.runningSelector(log, test)
 		}
 	}
 }
@@ -188,7 +185,7 @@ func (c *crash) readFrames(log format.Log) {
 	log.Hold(func(line format.Line) bool {
 		_, rest, numbered := format.CutNumber(line.Text)
 		if !numbered || !strings.Contains(rest, " 0x") {
-			return line.Text == "(" || line.Text == ")"
+			return line.Text == "(" || line.Text == ")" || strings.HasPrefix(line.Text, "libc++abi")
 		}
 		p.Last = log.LineNumber()
 		fields := strings.Fields(rest)

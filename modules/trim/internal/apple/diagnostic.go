@@ -63,6 +63,7 @@ func (d *diagnostic) note(log format.Log, place format.Place, message string) {
 	if !d.wanted {
 		return
 	}
+	d.problem.Last = log.LineNumber()
 	own := log.Own(place.File)
 	if own && !d.relocated && !log.Own(d.problem.File) && format.Contains(message, "requested here", "originates here", "in expansion of", "expanded from", "required from") {
 		d.relocate(place)
@@ -148,7 +149,7 @@ func (d *diagnostic) follow(line format.Line) bool {
 		d.addFix(text)
 	case format.Contains(text[:min(len(text), 400)], ": error: ", ": warning: ", ": note: ") || format.HasPrefix(text, "error: ", "from /"):
 		return false
-	case number == d.head+1: // source if a caret follows, or else the rest of the message
+	case number == d.head+1 && (d.problem.Line > 0 || d.noted): // source if a caret follows, or else the rest of the message
 		d.source = text
 		if d.wanted && !d.noted {
 			d.addSource(text)

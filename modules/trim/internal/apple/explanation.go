@@ -14,7 +14,7 @@ func (s *session) holdExplanation(log format.Log, p *format.Problem, indent int)
 	if strings.HasSuffix(p.Message, ":") {
 		paragraph = longestParagraph
 	}
-	var list destinations
+	var list *destinations // once the heading of a list has been seen
 	if s.simulatorFault != "" && format.Contains(p.Message, "destination", "device", "imulator") {
 		p.Kind = format.Environment
 		log.Context(p, s.simulatorFault)
@@ -40,18 +40,20 @@ func (s *session) holdExplanation(log format.Log, p *format.Problem, indent int)
 			}
 		case format.HasPrefix(text, "Cycle path: ", "Cycle details:", "→ ", "○ ", "This usually can be resolved"):
 			log.Context(p, text)
-		case strings.HasPrefix(text, "{ platform:") && len(p.Context) > 0:
+		case strings.HasPrefix(text, "{ platform:") && list != nil:
 			list.add(log, p, text)
 		case line.Indent() > indent || paragraph > 0 || strings.HasPrefix(text, "{ platform:") || strings.Contains(text, " destinations for the "):
 			paragraph--
-			list = destinations{}
+			if strings.Contains(text, " destinations for the ") {
+				list = new(destinations)
+			}
 			if !isCommand(text) && text != "fatalError" {
 				log.Context(p, text)
 			}
 		default:
 			return false
 		}
-		if blamesEnvironment(text) && !p.Symptom && (list.lines == nil || len(p.Context) <= 4) {
+		if blamesEnvironment(text) && !p.Symptom && (list == nil || len(p.Context) <= 4) {
 			p.Kind = format.Environment
 		}
 		return true

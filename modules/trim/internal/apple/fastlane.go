@@ -65,13 +65,15 @@ func (f *fastlane) Read(log format.Log, line format.Line) bool {
 	case strings.HasPrefix(text, relatedIssues):
 		log.Hold(isRelatedIssue)
 	case strings.HasPrefix(text, "# fastlane ") && strings.Contains(text, " is available"):
-		log.Hold(isReleaseNote)
+		skipReleaseNotes(log)
 	case strings.HasPrefix(text, "Successfully exported and ") && strings.HasSuffix(text, " file:") && !strings.Contains(text, "dSYM"):
+		heading := log.LineNumber()
 		log.Hold(func(line format.Line) bool {
-			if strings.HasPrefix(line.Text, "/") {
+			isPath := strings.HasPrefix(line.Text, "/") && log.LineNumber() == heading+1
+			if isPath {
 				log.Product(line.Text)
 			}
-			return false
+			return isPath
 		})
 	default:
 		return false
@@ -92,6 +94,21 @@ func isRelatedIssue(line format.Line) bool {
 		strings.Contains(line.Text, " more at: https://")
 }
 
-func isReleaseNote(line format.Line) bool {
-	return line.Text == "" || line.Indent() > 0 || format.HasPrefix(line.Text, "#", "* ", "2.", "To see all new releases", "Please update using")
+// skipReleaseNotes drops the box that announces a newer fastlane, and the notes of each release since.
+func skipReleaseNotes(log format.Log) {
+	const longest = 1000
+	left := 0 // of the notes, once they have begun
+	log.Hold(func(line format.Line) bool {
+		switch text := line.Text; {
+		case strings.HasPrefix(text, "Please update using"):
+			left = 0
+		case left > 0:
+			left--
+		case strings.HasPrefix(text, "2.") && strings.Contains(text, " "):
+			left = longest
+		default:
+			return text == "" || strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "####")
+		}
+		return true
+	})
 }

@@ -27,7 +27,7 @@ func (s *session) selector(log format.Log, test, module string) string {
 func (s *session) filter(log format.Log, test, file string) string {
 	function, _, isFunction := strings.Cut(test, "(")
 	switch {
-	case s.underXcode(log):
+	case s.underXcode(log), s.tests.beautified && log.Command().Tool != "swift":
 		return ""
 	case isFunction && !strings.Contains(function, " ") && strings.HasSuffix(test, ")"):
 		return "--filter " + ShellWord(function)
@@ -35,6 +35,14 @@ func (s *session) filter(log format.Log, test, file string) string {
 		return "--filter " + ShellWord(file)
 	}
 	return ""
+}
+
+// runningSelector returns the arguments for a test of either framework that has started and not ended.
+func (s *session) runningSelector(log format.Log, test string) string {
+	if strings.ContainsAny(test, "( ") || !strings.Contains(test, ".") {
+		return s.filter(log, test, "")
+	}
+	return s.selector(log, test, s.tests.module)
 }
 
 // OnlyTesting returns xcodebuild's argument for a class, suite or method of a test target, or for all of the

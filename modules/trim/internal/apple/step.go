@@ -72,7 +72,7 @@ func (s *session) readFailedStep(log format.Log, text string) {
 // blameScript reads a script phase in the closing list of failed steps.
 func (s *session) blameScript(log format.Log, header string) {
 	name := operand(header)
-	if slices.ContainsFunc(s.said, func(said string) bool { return strings.HasSuffix(said, ": "+name) }) {
+	if slices.ContainsFunc(s.said, func(said string) bool { return strings.HasSuffix(said, ": "+strings.ToLower(name)) }) {
 		return
 	}
 	for _, script := range slices.Backward(s.scripts) {

@@ -32,34 +32,42 @@ func (s *swiftPM) Read(log format.Log, line format.Line) bool {
 	switch text := line.Text; text[0] {
 	case '[':
 		task, _, ok := cutProgress(text)
-		if name, links := strings.CutPrefix(task, "Linking "); links {
-			s.noteProduct(log, name)
-		}
 		return ok && (s.active(log) || task == "Planning build") && !strings.Contains(task, "error: ")
 	case '/':
 		return s.active(log) && isCommand(text)
 	case 'w':
 		log.NoTests()
 	case 'B':
-		if strings.HasPrefix(text, "Building for debugging") {
+		switch {
+		case strings.HasPrefix(text, "Building for debugging"):
 			s.configuration = "debug"
-		} else if strings.HasPrefix(text, "Building for production") {
+		case strings.HasPrefix(text, "Building for production"):
 			s.configuration = "release"
+		case strings.Contains(text, " complete!"):
+			s.findProduct(log)
 		}
 	}
 	s.seen, s.tests.underWay = true, false
 	return true
 }
 
-// noteProduct records what was linked. SwiftPM prints only its name, so the path is given only where it is the usual one.
-func (s *swiftPM) noteProduct(log format.Log, name string) {
+// findProduct records what a build linked last. SwiftPM prints only its name, so the path is given only where it
+// is the usual one.
+func (s *swiftPM) findProduct(log format.Log) {
+	const reach = 4
 	command := log.Command()
-	moved := slices.ContainsFunc(command.Argv, func(argument string) bool {
-		return format.HasPrefix(argument, "--scratch-path", "--build-path", "--package-path", "--arch", "--triple", "--swift-sdk", "--build-system")
-	})
-	if command.Tool == "swift" && s.configuration != "" && !moved && !slices.Contains(command.Argv, "test") &&
-		!strings.HasSuffix(name, ".xctest") && !strings.HasSuffix(name, "-tool") {
-		log.Product(path.Join(".build", s.configuration, name))
+	if command.Tool != "swift" || s.configuration == "" || slices.ContainsFunc(command.Argv, func(argument string) bool {
+		return argument == "test" ||
+			format.HasPrefix(argument, "--scratch-path", "--build-path", "--package-path", "--arch", "--triple", "--swift-sdk", "--build-system")
+	}) {
+		return
+	}
+	for n := reach; n > 0; n-- {
+		task, _, _ := cutProgress(log.Before(n).Text)
+		// A name that ends in "-tool" is that of a macro or a plugin's tool.
+		if name, links := strings.CutPrefix(task, "Linking "); links && !strings.HasSuffix(name, ".xctest") && !strings.HasSuffix(name, "-tool") {
+			log.Product(path.Join(".build", s.configuration, name))
+		}
 	}
 }
 

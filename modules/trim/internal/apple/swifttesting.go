@@ -62,7 +62,7 @@ func (s *swiftTesting) readRun(log format.Log, event string) {
 	s.issue = nil
 	s.tests.underWay = strings.HasPrefix(event, "Test run started")
 	if s.tests.underWay {
-		s.tests.abandon(log, "")
+		s.abandon(log, "")
 		return
 	}
 	log.Abandon() // the run came to its end, so the results of these were garbled by other output

@@ -21,7 +21,7 @@ type testRun struct {
 	underWay     bool   // tests are running, so "error: ..." is something that they printed
 	startLine    int    // of the latest test
 	bundle       string // the test target that is running, if it said
-	bundles      int    // how often a run of tests began
+	bundles      int    // how many have named themselves
 	beautified   bool   // tests were counted from the output of xcbeautify or xcpretty
 	module       string // of the latest XCTest test
 	displayNames bool   // a test failed that xcodebuild's summary knows by another name
@@ -99,14 +99,14 @@ func (s *session) readListed(log format.Log, test, target string) {
 		t.addFailure(log, again)
 		return
 	}
-	if t.bundles == 1 {
-		target = cmp.Or(target, t.bundle)
-	}
 	path := strings.ReplaceAll(test, ".", "/")
 	cut := strings.LastIndexByte(path, '/')
 	suite, function := path[:max(cut, 0)], path[cut+1:]
 	// Swift Testing leaves out the suite, and xcbeautify the class.
 	first := cmp.Or(t.failed[test], t.failed[function+"()"], t.failed[function])
+	if first != nil && !first.Symptom && t.bundles == 1 { // it printed its failure, so it ran in the one target that named itself
+		target = cmp.Or(target, t.bundle)
+	}
 	if first == nil && !t.displayNames {
 		first = t.addFailure(log, format.Problem{Kind: format.Test, Test: test, Message: onlyListed, Symptom: true})
 	}
@@ -120,7 +120,8 @@ func (s *session) readListed(log format.Log, test, target string) {
 }
 
 // abandon settles the tests that were running when their process ended. reason is the line that told of it, if any.
-func (t *testRun) abandon(log format.Log, reason string) {
+func (s *session) abandon(log format.Log, reason string) {
+	t := &s.tests
 	running, crash := log.Running(), t.crash
 	t.crash = nil
 	if len(running) == 0 {
@@ -133,6 +134,7 @@ func (t *testRun) abandon(log format.Log, reason string) {
 		crash = log.Add(format.Problem{Kind: format.Crash, Message: reason, Symptom: true, First: t.startLine})
 		if len(running) == 1 {
 			crash.Test, crash.Context = running[0], log.Output(t.startLine, mostOutput)
+			crash.Selector = s.runningSelector(log, crash.Test)
 		}
 	}
 	if crash.Test == "" {

@@ -33,10 +33,10 @@ const xcframeworkWritten = "xcframework successfully written out to: "
 var xcodebuildSpec = format.Spec{
 	Name: "xcodebuild",
 	Prefixes: append(append([]string{"Command ", "** ", "=== BUILD ", "=== CLEAN ", "--- xcodebuild: ", "/Applications/Xcode", "Exported ",
-		"sandbox-exec: ", "Resolve Package Graph", xcframeworkWritten}, stepNames...), listTitles...),
+		"sandbox-exec: ", "Code Signing Error: ", "Code Sign error: ", "Provisioning Profile:", "Resolve Package Graph", xcframeworkWritten}, stepNames...), listTitles...),
 	Needles: []string{" (in target"},
 	Chatter: []string{
-		"cd /", "export ", "setenv ", "builtin-", "write-file ", "Using response file", "➜ ", "Target '", "Signing Identity:", "Provisioning Profile:",
+		"cd /", "export ", "setenv ", "builtin-", "write-file ", "Using response file", "➜ ", "Target '", "Signing Identity:",
 		"/bin/sh -c ", "/bin/mkdir -p", "/bin/ln -", "/bin/chmod ", "/usr/bin/touch ", "/usr/bin/codesign --", "/usr/bin/ditto ",
 		"Prepare packages", "Prepare build", "ComputePackagePrebuild", "ComputeTargetDependencyGraph", "CreateBuildRequest", "SendProjectDescription",
 		"CreateBuildOperation", "GatherProvisioningInputs", "CreateBuildDescription", "Build description ", "Check dependencies", "Write auxiliary files",
@@ -62,6 +62,10 @@ func (x *xcodebuild) Read(log format.Log, line format.Line) bool {
 		x.readVerdict(log, text)
 	case strings.HasPrefix(text, "Command ") && format.Contains(text, " failed with ", " failed due to ", " emitted errors but") && x.active(log):
 		x.readFailedStep(log, text)
+	case strings.HasPrefix(text, "Provisioning Profile:"): // its UUID follows
+		log.Hold(func(line format.Line) bool { return line.Indent() > 8 && strings.HasPrefix(line.Text, "(") })
+	case format.HasPrefix(text, "Code Signing Error: ", "Code Sign error: "):
+		x.addError(log, format.Problem{Message: text, Symptom: x.wasSaid(text)})
 	case strings.HasPrefix(text, "sandbox-exec: "):
 		x.addError(log, format.Problem{Message: text})
 		return true
@@ -147,7 +151,7 @@ func (x *xcodebuild) skipList(log format.Log) {
 }
 
 func (x *xcodebuild) readVerdict(log format.Log, text string) {
-	x.tests.abandon(log, "")
+	x.abandon(log, "")
 	x.tests.underWay = false
 	last := x.step
 	if strings.HasPrefix(last.header, scriptStep) {

@@ -24,13 +24,13 @@ func (*xcodeSummary) Spec() format.Spec { return xcodeSummarySpec }
 func (x *xcodeSummary) Read(log format.Log, line format.Line) bool {
 	switch line.Text {
 	case "Testing failed:":
-		x.tests.abandon(log, "")
+		x.abandon(log, "")
 		x.readReasons(log, line.Indent())
 	case "Failing tests:":
 		if !x.active(log) {
 			return false
 		}
-		x.tests.abandon(log, "")
+		x.abandon(log, "")
 		x.readTests(log)
 	case "The following build commands failed:":
 		x.readCommands(log)

@@ -193,11 +193,11 @@ func (x *xctest) readSuite(log format.Log, text string) {
 	}
 	if bundle, ok := strings.CutSuffix(name, ".xctest"); ok {
 		x.tests.bundle = bundle
+		x.tests.bundles++
 	}
 	if name == "All tests" || name == "Selected tests" {
-		x.tests.abandon(log, "")
+		x.abandon(log, "")
 		x.spelled, x.executed, x.tests.bundle = "", 0, ""
-		x.tests.bundles++
 	}
 }
 
@@ -248,6 +248,6 @@ func (x *xctest) readRestart(log format.Log, text string) {
 		}
 	}
 	x.spelled, x.xcode = "", true
-	x.tests.abandon(log, reason)
+	x.abandon(log, reason)
 	log.Failed()
 }
