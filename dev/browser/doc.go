@@ -1,3 +1,3 @@
 // Package browser tests the dashboard of the built binary in Chromium, which must be on PATH or named by
-// BUILDTRIM_CHROMIUM. Its benchmarks measure the server with a 1 GB log.
+// BUILDTRIM_CHROMIUM.
 package browser

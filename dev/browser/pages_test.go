@@ -90,7 +90,7 @@ func TestPinDeleteAndPrune(t *testing.T) {
 
 	tab.press("3")
 	tab.sees(".stored", "make all")
-	tab.counts(".figures tbody tr", 7)
+	tab.counts(".figures tbody tr", 8) // today and the next seven days
 	tab.click("#prune button")
 	tab.sees(".notice", "Nothing was due")
 

@@ -30,6 +30,7 @@ type server struct {
 func serve(tb testing.TB, home *harness.Home, flags ...string) *server {
 	tb.Helper()
 	cmd := home.Command("buildtrim", append([]string{"serve", "--addr", "127.0.0.1:0", "--no-open"}, flags...)...)
+	cmd.Cancel = nil // the test's context ends before its cleanup, which checks how the server stops
 	stdout, err := cmd.StdoutPipe()
 	harness.Check(tb, err)
 	harness.Check(tb, cmd.Start())

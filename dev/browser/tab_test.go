@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/buildtrim/buildtrim/dev/internal/harness"
 )
@@ -70,11 +72,16 @@ func (b *browser) blankTab() *tab {
 			}
 		}
 	}()
+	t := &tab{browser{b.T, ctx, b.server}}
 	b.Cleanup(func() {
+		if b.Failed() {
+			text, _ := evaluate[string](t, `location.href + "\n" + document.body.innerText`)
+			b.Log(harness.Excerpt(text))
+		}
 		closeTab()
 		<-done
 	})
-	return &tab{browser{b.T, ctx, b.server}}
+	return t
 }
 
 // signedIn opens the address that the server printed in a new tab.
@@ -101,7 +108,21 @@ func (t *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (t *tab) navigate(address string) { t.Helper(); t.do(chromedp.Navigate(address)) }
 func (t *tab) visit(path string)       { t.Helper(); t.navigate(t.server.url(path)) }
-func (t *tab) press(keys string)       { t.Helper(); t.do(chromedp.KeyEvent(keys)) }
+
+// press types as a keyboard does, with the text in the key-down event. chromedp.KeyEvent sends the text by itself,
+// so a shortcut's key would also be typed.
+func (t *tab) press(keys string) {
+	t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		down.Text = events[1].Text
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			_, err := chromedp.Call(t.ctx, input.DispatchKeyEvent, *event)
+			harness.Check(t, err)
+		}
+	}
+}
 
 func (t *tab) click(selector string, options ...chromedp.MouseOption) {
 	t.Helper()

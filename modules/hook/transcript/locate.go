@@ -27,6 +27,7 @@ type File struct {
 	// ID is the conversation's session id.
 	ID, Path string
 	Updated  time.Time
+	Size     int64
 }
 
 // Projects returns the client's folder for each directory that it has worked in.
@@ -76,7 +77,7 @@ func filesIn(dir string) []File {
 		}
 		path := filepath.Join(dir, entry.Name())
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			files = append(files, File{ID: id, Path: path, Updated: info.ModTime()})
+			files = append(files, File{ID: id, Path: path, Updated: info.ModTime(), Size: info.Size()})
 		}
 	}
 	return files
@@ -128,6 +129,9 @@ func ReadOpening(path string) (Opening, error) {
 		if opening.Title != "" && (entry.Kind == Reply || entry.Kind == Call) {
 			break
 		}
+	}
+	if opening.Branch == "HEAD" { // the client's word for no branch, also outside git
+		opening.Branch = ""
 	}
 	return opening, reader.Close()
 }

@@ -44,6 +44,8 @@ type Summary struct {
 	Branch  string    `json:"branch"`
 	Started time.Time `json:"started"`
 	Updated time.Time `json:"updated"`
+	// Bytes is the size of the transcript.
+	Bytes int64 `json:"bytes"`
 }
 
 // Conversation is what happened in one conversation. Its text is masked.
@@ -141,7 +143,8 @@ func List(env companion.Env, limit int) ([]Summary, error) {
 func summarize(file transcript.File) (Summary, error) {
 	opening, err := transcript.ReadOpening(file.Path)
 	return Summary{
-		ID: file.ID, Title: opening.Title, Dir: opening.Dir, Branch: opening.Branch, Started: opening.Started, Updated: file.Updated,
+		ID: file.ID, Title: opening.Title, Dir: opening.Dir, Branch: opening.Branch,
+		Started: opening.Started, Updated: file.Updated, Bytes: file.Size,
 	}, err
 }
 

@@ -48,7 +48,7 @@ type Unit struct {
 
 const (
 	maxSteps  = 4    // on the vertical axis
-	maxLabels = 7    // under the horizontal axis: what a phone has room for
+	maxLabels = 7    // under the horizontal axis
 	barShare  = 0.62 // of a column's width
 	minHeight = 1.0  // percent, so that no value but zero is invisible
 )
@@ -104,10 +104,15 @@ func (p plot) slot() float64          { return 100 / float64(len(p.Columns)) }
 func (p plot) x(column int) float64   { return (float64(column) + 0.5) * p.slot() }
 
 // labelled thins the labels out evenly. The last column always has one.
-func (p plot) labelled(column int) bool {
-	every := (len(p.Columns) + maxLabels - 1) / maxLabels
-	return (len(p.Columns)-1-column)%every == 0
+func (p plot) labelled(column int) bool { return (len(p.Columns)-1-column)%p.labelStep() == 0 }
+
+// minor tells every other label of a crowded axis, which a phone leaves out.
+func (p plot) minor(column int) bool {
+	const fitOnAPhone = 4
+	return len(p.Columns) > fitOnAPhone*p.labelStep() && (len(p.Columns)-1-column)/p.labelStep()%2 == 1
 }
+
+func (p plot) labelStep() int { return (len(p.Columns) + maxLabels - 1) / maxLabels }
 
 func (p plot) bars() []bar {
 	var bars []bar

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/buildtrim/buildtrim/modules/hook/companion/activity"
@@ -11,8 +12,12 @@ import (
 	"github.com/buildtrim/buildtrim/modules/web/internal/chart"
 )
 
-// maxChartTurns is how many of a conversation's last turns its charts have room for.
-const maxChartTurns = 60
+const (
+	// maxChartTurns is how many of a conversation's last turns its charts have room for.
+	maxChartTurns = 60
+	// maxLiveBytes is the largest transcript whose page updates by itself. Each update reads all of it.
+	maxLiveBytes = 32 << 20
+)
 
 // Conversations lists the agent's conversations.
 type Conversations struct {
@@ -29,10 +34,16 @@ type Conversation struct {
 	Builds history.Page `json:"history"`
 }
 
-// head leaves live updates off, since each would read the whole transcript again.
 func (p Conversation) head() head {
-	return head{title: conversationTitle(p.Summary), section: "/activity"}
+	h := head{title: conversationTitle(p.Summary), section: "/activity"}
+	if p.Bytes <= maxLiveBytes {
+		h.stale = staleAtRest
+	}
+	return h
 }
+
+// shortPath writes a file of the conversation's folder without that folder.
+func (p Conversation) shortPath(path string) string { return strings.TrimPrefix(path, p.Dir+"/") }
 
 func conversationTitle(s activity.Summary) string { return cmp.Or(s.Title, "Untitled conversation") }
 

@@ -66,6 +66,9 @@ func (p Build) shownNote() string {
 	if p.Shown == "" || p.Passthrough {
 		return ""
 	}
+	if int64(len(p.Shown)) == p.Report.Counts.Bytes && p.Report.Counts.Bytes < trim.SmallOutput {
+		return "short output, passed as it is"
+	}
 	return count(utf8.RuneCountInString(p.Shown), "character") + " for " + size(p.Report.Counts.Bytes) + " of output"
 }
 

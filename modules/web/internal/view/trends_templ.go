@@ -174,7 +174,7 @@ func (p Trends) body() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = card("Savings", "characters that reached the agent, and that Claude Code alone would have shown").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = card("Savings", "in characters that reached the agent").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
