@@ -22,6 +22,7 @@ var sections = []struct {
 	{"limits", (*bench).limits},
 	{"overhead", (*bench).overhead},
 	{"history", (*bench).history},
+	{"companions", (*bench).companions},
 }
 
 // bench is the binary under test and the place where it runs.

@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // overhead times what buildtrim adds to each of the agent's commands.
@@ -63,34 +62,6 @@ func (b *bench) overhead() {
 		}
 	}
 	report("buildtrim run", 6, func() { run(u.command(b.binary, "run", "--", swift, "build")) }, func() { run(u.command(swift, "build")) })
-	b.companions(u)
-}
-
-// companions times each companion on the event that it sees most.
-func (b *bench) companions(u user) {
-	table("Companions", "companion", "event", "time (at most 5 ms)")
-	memory := filepath.Join(u.project, "memory", "MEMORY.md")
-	check(os.MkdirAll(filepath.Dir(memory), 0o700))
-	check(os.WriteFile(memory, bytes.Repeat([]byte("- a note\n"), 50), 0o600))
-	for _, c := range []struct{ name, event, tool string }{
-		{"guard", "PreToolUse", "Bash"},
-		{"memory-watch", "PostToolUse", "Write"},
-		{"nudge", "Stop", ""},
-		{"notify", "Stop", ""},
-		{"archive", "SessionStart", ""},
-		{"memory", "SessionStart", ""},
-	} {
-		run(u.command(b.binary, "enable", c.name))
-		command := u.hookCommand(c.event)
-		took := race(100, func() {
-			u.hook(command, map[string]any{
-				"hook_event_name": c.event, "tool_name": c.tool, "cwd": u.project, "source": "startup", "last_assistant_message": "Done.",
-				"tool_input": map[string]string{"command": "git status && rm -rf node_modules", "file_path": memory},
-			})
-		})[0].median()
-		row(c.name, c.event, ms(took)+missed(took > 5*time.Millisecond))
-		run(u.command(b.binary, "disable", c.name))
-	}
 }
 
 // hookCommand returns the command that the user's settings give last for an event.
