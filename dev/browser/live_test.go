@@ -42,6 +42,7 @@ func TestTheLiveTail(t *testing.T) {
 	tab.sees("#L2", "half a li")
 	write(t, output, "ne\n"+strings.Repeat("more\n", 4998))
 	tab.showsLine(5000)
+	tab.until(`scrollY == 0 && $("#L5000").getBoundingClientRect().bottom <= innerHeight`)
 
 	// A reader who has scrolled up is left in peace.
 	tab.press("g")

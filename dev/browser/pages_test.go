@@ -124,7 +124,9 @@ func TestEveryPageFitsAPhone(t *testing.T) {
 	build := s.build(long, script)
 	s.home.Must("buildtrim", "enable", "activity")
 	s.home.Write(filepath.Join(s.home.Config, "projects", "shop", "0b7e6f0e-1111-4222-8333-444455556666.jsonl"),
-		`{"type":"user","timestamp":"2027-01-02T10:00:00Z","cwd":"/home/dev/shop","message":{"role":"user","content":"`+long+`"}}`+"\n")
+		`{"type":"user","timestamp":"2027-01-02T10:00:00Z","cwd":"/home/dev/shop","message":{"role":"user","content":"`+long+`"}}
+{"type":"assistant","timestamp":"2027-01-02T10:01:00Z","message":{"id":"m1","role":"assistant","content":[{"type":"text","text":"Done."}]}}
+`)
 
 	tab.do(chromedp.EmulateViewport(360, 740))
 	const fits = `document.documentElement.scrollWidth <= 360`
