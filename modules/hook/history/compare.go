@@ -27,9 +27,9 @@ func (s *Store) Compare(b *Build) {
 	}
 	markFlaky(b, sameSource)
 	compareProblems(b, previous)
-	warned := problemSet(previous.Report.Warnings)
+	warned := tally(previous.Report.Warnings)
 	for i, w := range b.Report.Warnings {
-		b.Report.Warnings[i].Old = warned[w.Fingerprint]
+		b.Report.Warnings[i].Old = warned[w.Fingerprint] > 0
 	}
 }
 
@@ -96,24 +96,17 @@ func markFlaky(b *Build, sameSource []*Build) {
 
 func compareProblems(b, previous *Build) {
 	change := b.Change
-	before, now := problemSet(previous.Report.Problems), problemSet(b.Report.Problems)
+	before, now := tally(previous.Report.Problems), tally(b.Report.Problems)
 	for i, p := range b.Report.Problems {
-		b.Report.Problems[i].Old = before[p.Fingerprint]
+		b.Report.Problems[i].Old = before[p.Fingerprint] > 0
 	}
-	for id := range now {
-		if before[id] {
-			change.StillFailing++
-		} else {
-			change.New++
-		}
+	for id, n := range now {
+		change.StillFailing += min(n, before[id])
+		change.New += max(n-before[id], 0)
 	}
-	gone := map[string]bool{}
 	for _, p := range previous.Report.Problems {
-		if id := p.Fingerprint; !now[id] && !gone[id] {
-			gone[id] = true
-			if name, ok := fixed(b, p); ok {
-				change.Fixed = append(change.Fixed, name)
-			}
+		if name, ok := fixed(b, p); ok && now[p.Fingerprint] == 0 && !slices.Contains(change.Fixed, name) {
+			change.Fixed = append(change.Fixed, name)
 		}
 	}
 	if b.Report.Verdict == trim.Failed {
@@ -137,12 +130,17 @@ func fixed(b *Build, p trim.Problem) (name string, ok bool) {
 	return p.Test, !byChance && b.Report.SawPass(p)
 }
 
-func problemSet(problems []trim.Problem) map[string]bool {
-	set := make(map[string]bool, len(problems))
+// tally counts problems by fingerprint, as the headline does: a test once, and an error at each of its places.
+func tally(problems []trim.Problem) map[string]int {
+	counts := make(map[string]int, len(problems))
 	for _, p := range problems {
-		set[p.Fingerprint] = true
+		if p.Test != "" {
+			counts[p.Fingerprint] = 1
+		} else {
+			counts[p.Fingerprint] += 1 + p.Alike
+		}
 	}
-	return set
+	return counts
 }
 
 // String returns the change as the digest's first line gives it, such as "1 new, 3 fixed". It is empty if

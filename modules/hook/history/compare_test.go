@@ -16,6 +16,7 @@ func TestCompare(t *testing.T) {
 	failsA, passesA := goTests("FAIL TestA", "PASS TestB"), goTests("PASS TestA", "PASS TestB")
 	failing, passing := step{output: failsA, status: 1}, step{output: passesA}
 	broken := step{output: compileError, status: 1}
+	brokenTwice := step{output: compileError + "./cart.go:90:2: undefined: total\n", status: 1}
 	on := func(source string, s step) step { s.source = source; return s }
 
 	for _, c := range []struct {
@@ -38,6 +39,9 @@ func TestCompare(t *testing.T) {
 		{name: "an error is fixed by a success", steps: []step{broken, passing}, want: "1 fixed"},
 		{name: "an error may hide behind another", steps: []step{broken, {output: "./a.go:1:1: syntax error\n", status: 1}}, want: "1 new", streak: 1},
 		{name: "an error that moved", steps: []step{broken, {output: "# example.com/app\n./cart.go:40:2: undefined: total\n", status: 1}}, want: "1 still failing", streak: 2},
+		{name: "an error in two places", steps: []step{brokenTwice, brokenTwice}, want: "2 still failing", streak: 2},
+		{name: "an error in one more place", steps: []step{broken, brokenTwice}, want: "1 new, 1 still failing", streak: 1},
+		{name: "an error fixed in two places", steps: []step{brokenTwice, passing}, want: "2 fixed"},
 		{name: "an interrupted run is no baseline", steps: []step{failing, {status: 143}, failing}, want: "1 still failing", streak: 2},
 		{name: "fails on the source that it passed on", steps: []step{on("x", passing), on("x", failing)}, want: "1 new", streak: 1, flaky: true},
 		{name: "passes on the source that it failed on", steps: []step{on("x", failing), on("x", passing)}, want: "1 flaky"},
