@@ -103,7 +103,7 @@ func rateWord(text, lower string, start, end, index int) int {
 		"unresolved", "unauthorized", "forbidden", "rejected", "mismatch", "fails", "incompatible", "unrecognized", "illegal":
 		return plainAlarm
 	case "invalid", "missing", "expected", "unexpected", "conflict", "conflicts", "unsupported", "unknown", "violation", "exceeded",
-		"exceeds", "doesn't", "isn't", "must", "required", "requires", "timeout", "actual", "want", "stale", "wrong", "bad", "broken", "corrupt", "expired":
+		"exceeds", "doesn't", "isn't", "must", "required", "requires", "timeout", "actual", "want", "stale", "leak", "leaked", "lost", "wrong", "bad", "broken", "corrupt", "expired":
 		return weakAlarm
 	case "no", "not", "out", "could", "timed", "caused":
 		return ratePhrase(lower[start:])

@@ -40,7 +40,7 @@ func kindOf(text, lower string) kind {
 }
 
 var (
-	passMarks  = []string{"✓", "✔", "√", "✅", "ok ", "PASS ", "--- PASS", "[       OK"}
+	passMarks  = []string{"✓", "✔", "√", "✅", "ok ", "PASS ", "PASS:", "(pass) ", "--- PASS", "[       OK"}
 	startMarks = []string{"=== RUN", "=== CONT", "=== PAUSE", "[ RUN "}
 )
 
@@ -56,13 +56,28 @@ func isPass(text, lower string) bool {
 			return true
 		}
 	}
-	return format.HasPrefix(text, passMarks...) || strings.Contains(text, " PASSED ")
+	return format.HasPrefix(text, passMarks...) || format.Contains(text, " PASSED ", " OK  ")
 }
 
 func isStart(text, lower string) bool {
 	return format.HasPrefix(text, startMarks...) ||
 		format.HasPrefix(lower, "checking ", "-- performing test", "-- looking for", "downloading ", "compiling ", "installing ") &&
 			!format.Contains(lower, "error:", " failed", "fatal")
+}
+
+// isRule tells a line that only divides others.
+func isRule(text string) bool {
+	return len(text) > 12 && strings.Trim(text, "-=_*.#─━―═ ") == ""
+}
+
+// opening returns a line's first two words. The rows of a list have the same.
+func opening(text string) string {
+	first := strings.IndexByte(text, ' ') + 1
+	second := strings.IndexByte(text[first:], ' ')
+	if second < 0 {
+		return text
+	}
+	return text[:first+second]
 }
 
 // isStackFrame recognises the frames of JavaScript, the JVM, .NET, Ruby and PHP.

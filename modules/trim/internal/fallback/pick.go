@@ -44,6 +44,9 @@ type candidate struct {
 	alike     int  // lines of its shape in the pool
 	rank      int  // among those, from the nearer end
 	run       int  // lines like it that come straight before it
+	row       int  // in a long list of calm lines, its place from the nearer end
+	head      int  // of a stack frame, the number of the line that the stack is under
+	margin    int  // of a mild line, the indentation of the warning that it belongs to
 	kind      kind
 	alarm     int
 	weight    int
@@ -53,11 +56,15 @@ func (c candidate) indent() int { return len(c.raw) - len(c.text) }
 
 // follow settles what depends on the line before.
 func (c *candidate) follow(before *candidate, sameShape bool) {
+	c.margin = c.indent()
 	if c.number-before.number > 2 {
 		return
 	}
-	if before.kind == mild && c.kind == quoted {
-		c.kind, c.alarm = mild, c.alarm/3
+	if before.kind == mild && (c.kind == quoted || c.kind == prose && c.indent() > before.margin && c.alarm < plainAlarm) {
+		c.kind, c.alarm, c.margin = mild, c.alarm/3, before.margin
+	}
+	if c.kind == stack {
+		c.head = cmp.Or(before.head, before.number)
 	}
 	if sameShape || c.kind == stack && before.kind == stack {
 		c.run = before.run + 1
@@ -97,7 +104,24 @@ func (p *Pool) read(entries []entry) []candidate {
 		c.alike = alike[shapes[i]]
 		c.rank = min(c.rank, c.alike-1-c.rank)
 	}
+	numberRows(candidates)
 	return candidates
+}
+
+// numberRows finds the long lists of calm lines that start alike, such as progress through files.
+func numberRows(candidates []candidate) {
+	const shortest = 16
+	for start, end := 0, 0; start < len(candidates); start = max(end, start+1) {
+		words := opening(candidates[start].text)
+		for end = start; end < len(candidates); end++ {
+			if c := &candidates[end]; c.kind != prose || c.alarm > weakAlarm || c.routine() || opening(c.text) != words {
+				break
+			}
+		}
+		for i := start; i < end && end-start >= shortest; i++ {
+			candidates[i].row = min(i-start, end-1-i)
+		}
+	}
 }
 
 // Pick returns the lines worth reading, in the log's order. marks are the lines where something is
@@ -125,21 +149,21 @@ func choose(candidates []candidate, need Need, shown func(int, string) bool) []L
 	if need == Cause && slices.ContainsFunc(candidates, func(c candidate) bool { return c.weight > strongAlarm }) {
 		floor *= 2 // with a clear suspect, less of the rest
 	}
-	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.weight < floor })
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.weight < floor || isRule(c.text) })
 	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(b.number, a.number))
+		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.head, b.head), cmp.Compare(b.number, a.number))
 	})
 	var picked []Line
-	taken := map[string]bool{}
+	taken, numbers := map[string]bool{}, map[int]bool{0: true}
 	for _, c := range candidates {
 		// Short lines, such as braces and values, mean something new in each place.
-		if taken[c.text] && (len(c.text) > 40 || c.alike > commonShape) || shown(c.number, c.text) {
+		if taken[c.text] && (len(c.text) > 40 || c.alike > commonShape) || shown(c.number, c.text) || !numbers[c.head] && need != Asked {
 			continue
 		}
 		if room -= len(c.raw) + 1; room < 0 {
 			break
 		}
-		taken[c.text] = true
+		taken[c.text], numbers[c.number] = true, true
 		picked = append(picked, Line{Number: c.number, Text: c.raw, Weight: min(c.weight, MaxWeight-1), Cause: c.alarm >= plainAlarm})
 	}
 	slices.SortFunc(picked, func(a, b Line) int { return cmp.Compare(a.Number, b.Number) })

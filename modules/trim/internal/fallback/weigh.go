@@ -18,6 +18,9 @@ func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
 	for i := range candidates {
 		c := &candidates[i]
 		own := c.alarm
+		if !suspects && need == Cause && c.kind == mild && format.Contains(c.text, "warn", "Warn", "WARN") { // some tools fail for warnings
+			own = weakAlarm
+		}
 		if own > 0 {
 			own += near[i] / 3
 		}
@@ -45,13 +48,20 @@ func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
 	for i := end + 1; i < len(candidates); i++ { // the clean-up
 		candidates[i].weight /= 10
 	}
+	for i, head := 0, 0; i < len(candidates); i++ { // a stack means nothing without its message
+		if c := &candidates[i]; c.head == 0 {
+			head = c.weight
+		} else {
+			c.weight = min(c.weight, head)
+		}
+	}
 }
 
 func (c *candidate) routine() bool { return c.alike > commonShape }
 
 // filler tells a line that says nothing new, and so puts little distance between the lines around it.
 func (c *candidate) filler() bool {
-	return c.kind.progress() || c.kind == stack || c.routine() && c.kind != quoted
+	return c.kind.progress() || c.kind == stack || c.row > 0 || c.routine() && c.kind != quoted
 }
 
 // fade lowers a weight for the lines of the same shape that stand between this one and an end of the log. Of a
@@ -85,7 +95,7 @@ func (c *candidate) beside(share int, inBlock bool) int {
 	case c.kind == mild:
 		return share / 2
 	}
-	return share
+	return share / (1 + c.row)
 }
 
 // failurePoint returns the index of the last line before the clean-up of a CI job, or else of the last line.
@@ -108,7 +118,15 @@ func (p *Pool) nearness(candidates []candidate, end int, need Need, marks []int)
 	const mostMarks = 1000
 	near := make([]int, len(candidates))
 	if end >= 0 && (need == Cause || candidates[end].number > p.lastKnown) {
-		lead(candidates[:end+1], near, candidates[end].number, need)
+		// What follows long after the last known failure is more likely tidying up.
+		const aftermath = 100
+		number := candidates[end].number
+		lead(candidates[:end+1], near, number, need)
+		if len(marks) > 0 && slices.Max(marks) < number-aftermath {
+			for i := range near {
+				near[i] /= 2
+			}
+		}
 	}
 	for _, c := range candidates {
 		code, exits := strings.CutPrefix(c.text, "+ exit ")

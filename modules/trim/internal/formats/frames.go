@@ -132,7 +132,9 @@ func (d *detail) scriptHeading(line format.Line) bool {
 		return true
 	}
 	if place, ok := scriptHeadingPlace(line.Text); ok {
-		d.frame(frame{Place: place})
+		if d.frame(frame{Place: place}); len(d.frames) == 0 && strings.Contains(place.File, "node_modules/") {
+			d.print("thrown at " + placeString(place)) // the stack may name no file at all
+		}
 		d.sourceNext, d.sawFrame = true, false
 		return true
 	}

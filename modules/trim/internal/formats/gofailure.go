@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // goFailure chooses what to show of a failing test's messages.
@@ -16,6 +17,8 @@ type goFailure struct {
 	aside bool
 	// trace reads the stack in a message, which is how fuzzing reports a panic.
 	trace *goTrace
+	// alike counts the messages with the shape of the problem's own.
+	alike int
 }
 
 func (f *goFailure) take(line format.Line) {
@@ -35,7 +38,7 @@ func (f *goFailure) take(line format.Line) {
 	failure := soundsLikeFailure(line.Text)
 	f.aside, f.leads, f.inDiff, f.margin = false, false, startsDiff(text), 0
 	switch p := f.problem; {
-	case f.sure && failure:
+	case f.sure && failure && f.novel(text):
 		f.keep(line.Text)
 	case f.sure, isRecord(text) && p.Line > 0 && !isRecord(p.Message):
 		f.aside = true
@@ -53,6 +56,16 @@ func (f *goFailure) take(line format.Line) {
 		p.Symptom = strings.HasPrefix(text, "race detected during")
 	}
 	f.update()
+}
+
+// novel reports whether a message is more than another turn of the loop that gave the first.
+func (f *goFailure) novel(text string) bool {
+	const mostAlike = 8
+	if lines.Shape(text) != lines.Shape(f.problem.Message) {
+		return true
+	}
+	f.alike++
+	return f.alike < mostAlike
 }
 
 // continued takes a further line of a message. Testify's has labelled fields.

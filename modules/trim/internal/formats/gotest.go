@@ -114,6 +114,9 @@ func (g *goTest) result(line format.Line) bool {
 	if name == g.current {
 		g.current = ""
 	}
+	if g.current == "" {
+		g.since = g.log.LineNumber()
+	}
 	return true
 }
 
@@ -165,6 +168,7 @@ func (g *goTest) failed(name string, indent int) (replaces bool) {
 		f.problem.First = min(f.problem.First, number)
 		f.take(plainLine(text))
 	}
+	before := max(g.packageStart, g.since)
 	g.failure = f
 	isExample := strings.HasPrefix(name, "Example") // its "got:" and "want:" are not indented
 	hold(g.log, longestBlock, func(line format.Line) bool {
@@ -173,6 +177,9 @@ func (g *goTest) failed(name string, indent int) (replaces bool) {
 		}
 		if format.HasPrefix(line.Text, "--- FAIL: ", "--- PASS: ", "--- SKIP: ", "=== RUN", "FAIL", "panic: ") && line.Indent() <= indent+4 ||
 			line.Text != "" && line.Indent() <= indent && !isExample {
+			if f.problem.Symptom && len(f.printed) == 0 && !strings.HasPrefix(line.Text, "panic: ") { // t.Fail, after printing why
+				f.print(lastWords(g.log, before)...)
+			}
 			return false
 		}
 		f.take(line)

@@ -9,16 +9,23 @@ import (
 // gradle reads Gradle: its tasks, its tests and its closing account of what went wrong.
 type gradle struct {
 	*shared
-	// taskStart is the line of the latest task, and failedOutput what the task that failed had printed.
-	taskStart    int
-	failedOutput []string
-	where        format.Place
+	// task is the latest task's heading, and taskStart its line.
+	task      string
+	taskStart int
+	failed    []failedTask
+	where     format.Place
 	// terse says that a failing test came without its message, which is then only in the report.
 	terse bool
 
 	tape       tape
 	printing   string
 	takeOutput func(format.Line) bool
+}
+
+// failedTask holds what a task printed, which may come before the heading that says FAILED, or after it.
+type failedTask struct {
+	name   string
+	output []string
 }
 
 func (*gradle) Spec() format.Spec {
@@ -42,12 +49,9 @@ func (g *gradle) Read(log format.Log, line format.Line) bool {
 	case line.Indent() > 0:
 		return false
 	case strings.HasPrefix(text, "> Task "):
-		if strings.HasSuffix(text, " FAILED") {
-			g.failedOutput = outputSince(log, g.taskStart)
-		}
-		g.taskStart = log.LineNumber()
+		g.nextTask(log, text[len("> Task "):])
 	case strings.HasPrefix(text, "FAILURE: Build"):
-		g.failedOutput = append(g.failedOutput, outputSince(log, g.taskStart)...)
+		g.nextTask(log, "")
 		log.Failed()
 	case strings.HasPrefix(text, "* "):
 		return g.section(log, text)
@@ -58,6 +62,19 @@ func (g *gradle) Read(log format.Log, line format.Line) bool {
 		return g.event(log, text)
 	}
 	return true
+}
+
+// nextTask gives the lines since the last heading to the task that failed before or after them.
+func (g *gradle) nextTask(log format.Log, heading string) {
+	const mostFailed = 16
+	if name, failed := strings.CutSuffix(g.task, " FAILED"); failed {
+		g.failed = appendLast(g.failed, mostFailed, failedTask{name, outputSince(log, g.taskStart)})
+	} else if name, failed := strings.CutSuffix(heading, " FAILED"); failed {
+		g.failed = appendLast(g.failed, mostFailed, failedTask{name, outputSince(log, g.taskStart)})
+	} else if heading == "" && len(g.failed) == 0 { // with --quiet, tasks have no headings
+		g.failed = append(g.failed, failedTask{"", outputSince(log, g.taskStart)})
+	}
+	g.task, g.taskStart = heading, log.LineNumber()
 }
 
 // event reads "CartTest > total() PASSED".
@@ -182,7 +199,11 @@ func (g *gradle) wentWrong(log format.Log) func(format.Line) {
 				log.Remark(strings.TrimPrefix(text, "> "))
 			}
 		case strings.Contains(text, "finished with non-zero exit value"):
-			d.print(g.failedOutput...)
+			for _, task := range g.failed {
+				if task.name == "" || task.name == between(d.problem.Message, "'", "'") {
+					d.print(task.output...)
+				}
+			}
 			if strings.Contains(text, "Test Executor") {
 				g.blame(log, d)
 			}

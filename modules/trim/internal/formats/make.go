@@ -1,15 +1,21 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
 )
 
 // gnuMake reads GNU Make, and drops the commands that it echoes.
-type gnuMake struct{}
+type gnuMake struct {
+	// entered holds the directories of the makes that are running, outermost first.
+	entered []string
+	// tangled says that makes run side by side, so that a line may come from any of their directories.
+	tangled bool
+}
 
-func (gnuMake) Spec() format.Spec {
+func (*gnuMake) Spec() format.Spec {
 	return format.Spec{
 		Name:     "make",
 		Prefixes: []string{"make: ", "make[", "gmake: ", "gmake["},
@@ -22,7 +28,7 @@ func (gnuMake) Spec() format.Spec {
 	}
 }
 
-func (gnuMake) Read(log format.Log, line format.Line) bool {
+func (m *gnuMake) Read(log format.Log, line format.Line) bool {
 	text := line.Text
 	_, message, _ := strings.Cut(text, ": ")
 	switch place, _, inMakefile := format.CutPlace(text); {
@@ -30,7 +36,9 @@ func (gnuMake) Read(log format.Log, line format.Line) bool {
 		addAt(log, format.Error, place, message[len("*** "):])
 	case !format.HasPrefix(text, "make", "gmake"):
 		return false
-	case format.HasPrefix(message, "Entering directory", "Leaving directory", "*** Waiting for", "*** Deleting ", "Target '"):
+	case format.HasPrefix(message, "Entering directory", "Leaving directory"):
+		m.move(log, text, message)
+	case format.HasPrefix(message, "*** Waiting for", "*** Deleting ", "Target '"):
 	case strings.HasSuffix(message, "(ignored)"):
 		log.Acquit(log.LineNumber() - 3) // the command, and its complaint
 	case strings.HasPrefix(message, "*** ["):
@@ -42,4 +50,26 @@ func (gnuMake) Read(log format.Log, line format.Line) bool {
 		return false
 	}
 	return true
+}
+
+// move follows make into a directory or out of it, since compilers name files relative to there.
+func (m *gnuMake) move(log format.Log, text, message string) {
+	const deepest = 64
+	level, directory := numberAfter(text, "make["), strings.Trim(message[strings.Index(message, "directory")+len("directory"):], " `'")
+	switch last := len(m.entered) - 1; {
+	case level > 0 && slices.ContainsFunc(log.Command().Argv, func(arg string) bool { return format.HasPrefix(arg, "-j", "--jobs") }):
+		m.tangled = true
+	case message[0] == 'E':
+		m.tangled = m.tangled || len(m.entered) > level
+		m.entered = appendLast(m.entered, deepest, directory)
+	case last >= 0 && m.entered[last] == directory:
+		m.entered = m.entered[:last]
+	default:
+		m.tangled = true
+	}
+	if m.tangled || len(m.entered) == 0 {
+		log.Directory("")
+	} else {
+		log.Directory(m.entered[len(m.entered)-1])
+	}
 }

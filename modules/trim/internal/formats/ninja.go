@@ -35,6 +35,8 @@ func (n ninja) Read(log format.Log, line format.Line) bool {
 		})
 	case format.HasPrefix(text, "ninja: error", "ninja: fatal"):
 		log.Add(format.Problem{Message: text})
+	case strings.HasPrefix(text, "ninja: Entering directory") && log.Command().Tool == "ninja": // it never says that it left
+		log.Directory(between(text, "`", "'"))
 	case strings.HasPrefix(text, "ninja: build stopped"):
 		addSymptom(log, text)
 	}

@@ -31,8 +31,18 @@ func (npm) Read(log format.Log, line format.Line) bool {
 		hold(log, 1, func(line format.Line) bool { return strings.HasPrefix(line.Text, "> ") })
 	case strings.HasPrefix(text, "npm "):
 		d := begin(log, format.Problem{})
-		npmError(d, line)
-		log.Hold(func(line format.Line) bool { return npmError(d, line) })
+		usage := false
+		take := func(line format.Line) bool {
+			if !format.HasPrefix(line.Text, "npm error", "npm ERR!") {
+				return false
+			}
+			if usage = usage || strings.HasSuffix(line.Text, " Usage:"); !usage {
+				npmError(d, line)
+			}
+			return true
+		}
+		take(line)
+		log.Hold(take)
 	case !strings.HasPrefix(text, "yarn run v"):
 		addSymptom(log, text)
 	}
@@ -40,10 +50,7 @@ func (npm) Read(log format.Log, line format.Line) bool {
 }
 
 // npmError takes a line of npm's own report. That a script failed is a symptom; anything else is a cause.
-func npmError(d *detail, line format.Line) bool {
-	if !format.HasPrefix(line.Text, "npm error", "npm ERR!") {
-		return false
-	}
+func npmError(d *detail, line format.Line) {
 	_, rest, _ := strings.Cut(line.Text[len("npm "):], " ")
 	if format.HasPrefix(rest, "Lifecycle script", "code ELIFECYCLE") {
 		d.problem.Symptom = true
@@ -51,5 +58,4 @@ func npmError(d *detail, line format.Line) bool {
 	if !format.HasPrefix(rest, "A complete log", "To see a list", "  npm run", "For a full report", "gyp info") {
 		d.text(plainLine(rest))
 	}
-	return true
 }

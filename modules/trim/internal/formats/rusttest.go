@@ -16,6 +16,9 @@ type rustTest struct {
 	loose []*format.Problem
 	// lastFailed is the test whose output nextest is printing.
 	lastFailed string
+	// ended is nextest's account of how that test ended, and since its line.
+	ended *detail
+	since int
 }
 
 func (*rustTest) Spec() format.Spec {
@@ -223,7 +226,12 @@ func (r *rustTest) nextestLine(log format.Log, text string) bool {
 		return false
 	}
 	name, took := rest[strings.LastIndexByte(rest, ' ')+1:], format.Seconds(strings.TrimLeft(rest, " "))
-	r.lastFailed = ""
+	if r.ended != nil { // a test that aborts, exits or hangs leaves only what it printed
+		for _, printed := range outputSince(log, r.since) {
+			r.ended.print(strings.TrimSpace(printed))
+		}
+	}
+	r.lastFailed, r.ended = "", nil
 	switch {
 	case status == "Summary":
 		r.summed = true
@@ -244,8 +252,8 @@ func (r *rustTest) nextestLine(log format.Log, text string) bool {
 		if !strings.HasPrefix(status, "TRY ") {
 			log.End(name, format.Fail, took)
 		}
-		p := r.fail(log, name).problem
-		p.Message, p.Symptom = status, strings.HasSuffix(status, "FAIL")
+		r.ended, r.since = r.fail(log, name), log.LineNumber()
+		r.ended.problem.Message, r.ended.problem.Symptom = status, strings.HasSuffix(status, "FAIL")
 	}
 	return true
 }
