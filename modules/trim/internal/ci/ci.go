@@ -42,7 +42,7 @@ func (j *Job) Read(log format.Log, line format.Line) bool {
 	case format.HasPrefix(text, "::error", "::warning"):
 		return readAnnotation(log, text)
 	case strings.HasPrefix(text, "##[group]Run "):
-		if j.step > 0 {
+		if j.step > 0 || j.title == "" { // the step before, or the runner's own set-up
 			log.Acquit(j.step)
 		}
 		j.step, j.title = log.LineNumber(), strings.TrimPrefix(text, "##[group]Run ")

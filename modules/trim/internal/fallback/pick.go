@@ -60,7 +60,7 @@ func (c *candidate) follow(before *candidate, sameShape bool) {
 	if c.number-before.number > 2 {
 		return
 	}
-	if before.kind == mild && (c.kind == quoted || c.kind == prose && c.indent() > before.margin && c.alarm < plainAlarm) {
+	if before.kind == mild && c.alarm < plainAlarm && (c.kind == quoted || c.kind == prose && c.indent() > before.margin) {
 		c.kind, c.alarm, c.margin = mild, c.alarm/3, before.margin
 	}
 	if c.kind == stack {

@@ -14,7 +14,7 @@ func All() []format.Format {
 		&pytest{shared: s}, &unittest{shared: s}, &python{shared: s}, &mypy{}, ruff{}, &coverage{},
 		tsc{}, &vitest{shared: s}, &jest{shared: s}, &nodeTest{shared: s}, &tap{shared: s}, &node{shared: s}, &bun{}, &eslint{}, vite{}, npm{},
 		&maven{shared: s}, &gradle{shared: s}, &javac{shared: s}, &dotnet{}, dotnetTest{},
-		&ctest{shared: s}, &gtest{shared: s}, &sanitizer{shared: s}, &cmake{}, ninja{s}, &gnuMake{},
+		&ctest{shared: s}, &gtest{shared: s}, &sanitizer{shared: s}, &cmake{}, &ninja{shared: s}, &gnuMake{},
 	}
 }
 

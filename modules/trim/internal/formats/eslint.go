@@ -32,8 +32,7 @@ func (e *eslint) Read(log format.Log, line format.Line) bool {
 	if p == nil {
 		return false
 	}
-	p.First--
-	log.Claim(1)
+	claimHeading(log, p)
 	log.Hold(func(line format.Line) bool { return e.row(log, file, line.Text) != nil })
 	return true
 }

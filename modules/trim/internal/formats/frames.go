@@ -45,7 +45,8 @@ func scriptFrame(text string) frame {
 	var f frame
 	if function, location, ok := strings.Cut(text, " ("); ok {
 		text = strings.TrimSuffix(location, ")")
-		if !strings.Contains(function, "<anonymous>") {
+		// Under Jest a nameless function is named after the call that it makes.
+		if !strings.Contains(function, "<anonymous>") && !strings.HasPrefix(function, "Object.") && function != "it" && function != "test" {
 			f.function = function
 		}
 	}

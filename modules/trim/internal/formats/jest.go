@@ -30,6 +30,17 @@ func (*jest) Spec() format.Spec {
 // byTitle makes the option with which Jest and Vitest choose tests.
 func byTitle(titles []string) string { return "-t " + quote(anyOf(titles)) }
 
+// scriptTotals reads the closing count of Jest and Vitest. Both call the tests that a filter left out skipped.
+func scriptTotals(log format.Log, text string, total int) {
+	count := func(label string) int { return format.NumberBefore(text, label) }
+	if count(" passed")+count(" failed") == 0 {
+		log.NoTests()
+		return
+	}
+	log.Totals(total, count(" failed"), count(" skipped")+count(" todo"))
+	log.Summary(squeeze(text), total)
+}
+
 func (j *jest) Read(log format.Log, line format.Line) bool {
 	text := line.Text
 	switch {
@@ -43,12 +54,7 @@ func (j *jest) Read(log format.Log, line format.Line) bool {
 		}
 		j.failure(log, line)
 	case strings.HasPrefix(text, "Tests: ") && strings.HasSuffix(text, " total"):
-		count := func(label string) int { return format.NumberBefore(text, label) }
-		log.Totals(count(" total"), count(" failed"), count(" skipped")+count(" todo"))
-		log.Summary(squeeze(text), count(" total"))
-		if count(" passed")+count(" failed") == 0 {
-			log.NoTests()
-		}
+		scriptTotals(log, text, format.NumberBefore(text, " total"))
 		j.repeating, j.file = false, ""
 		j.survived()
 	case strings.HasPrefix(text, "No tests found"):

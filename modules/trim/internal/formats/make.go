@@ -11,6 +11,8 @@ import (
 type gnuMake struct {
 	// entered holds the directories of the makes that are running, outermost first.
 	entered []string
+	// next is the lowest level of recursion that a new make can have.
+	next int
 	// tangled says that makes run side by side, so that a line may come from any of their directories.
 	tangled bool
 }
@@ -60,10 +62,10 @@ func (m *gnuMake) move(log format.Log, text, message string) {
 	case level > 0 && slices.ContainsFunc(log.Command().Argv, func(arg string) bool { return format.HasPrefix(arg, "-j", "--jobs") }):
 		m.tangled = true
 	case message[0] == 'E':
-		m.tangled = m.tangled || len(m.entered) > level
+		m.tangled, m.next = m.tangled || level < m.next, level+1
 		m.entered = appendLast(m.entered, deepest, directory)
 	case last >= 0 && m.entered[last] == directory:
-		m.entered = m.entered[:last]
+		m.entered, m.next = m.entered[:last], level
 	default:
 		m.tangled = true
 	}

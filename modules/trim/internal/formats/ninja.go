@@ -7,9 +7,12 @@ import (
 )
 
 // ninja reads Ninja.
-type ninja struct{ *shared }
+type ninja struct {
+	*shared
+	directory string
+}
 
-func (ninja) Spec() format.Spec {
+func (*ninja) Spec() format.Spec {
 	return format.Spec{
 		Name:     "ninja",
 		Prefixes: []string{"[0", "[1", "[2", "[3", "[4", "[5", "[6", "[7", "[8", "[9", "FAILED: ", "ninja: "},
@@ -17,7 +20,7 @@ func (ninja) Spec() format.Spec {
 	}
 }
 
-func (n ninja) Read(log format.Log, line format.Line) bool {
+func (n *ninja) Read(log format.Log, line format.Line) bool {
 	switch text := line.Text; {
 	case text[0] == '[': // "[12/80] Building ..."
 		_, rest, _ := format.CutNumber(text[1:])
@@ -29,6 +32,9 @@ func (n ninja) Read(log format.Log, line format.Line) bool {
 			return false
 		}
 		addSymptom(log, text)
+		if n.directory != "" && !strings.Contains(log.Before(1).Text, " Linking ") { // a linker names sources without their folders
+			log.Directory(n.directory)
+		}
 		hold(log, 1, func(command format.Line) bool {
 			n.step, n.stepLine = command.Text, log.LineNumber()
 			return true
@@ -36,7 +42,7 @@ func (n ninja) Read(log format.Log, line format.Line) bool {
 	case format.HasPrefix(text, "ninja: error", "ninja: fatal"):
 		log.Add(format.Problem{Message: text})
 	case strings.HasPrefix(text, "ninja: Entering directory") && log.Command().Tool == "ninja": // it never says that it left
-		log.Directory(between(text, "`", "'"))
+		n.directory = between(text, "`", "'")
 	case strings.HasPrefix(text, "ninja: build stopped"):
 		addSymptom(log, text)
 	}

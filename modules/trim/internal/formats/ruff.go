@@ -35,8 +35,7 @@ func (ruff) Read(log format.Log, line format.Line) bool {
 	}
 	p := addAt(log, format.Error, place, message)
 	if full {
-		p.First--
-		log.Claim(1)
+		claimHeading(log, p)
 	}
 	// Of the source, only the line at fault is worth its room: there are often many findings.
 	log.Hold(func(line format.Line) bool {

@@ -84,6 +84,12 @@ func addAt(log format.Log, kind format.Kind, place format.Place, message string)
 	return log.Add(format.Problem{Kind: kind, Message: message, File: place.File, Line: place.Line, Column: place.Column})
 }
 
+// claimHeading makes the line before a problem part of it.
+func claimHeading(log format.Log, p *format.Problem) {
+	p.First = max(1, p.First-1)
+	log.Claim(1)
+}
+
 // addSymptom records a line that says that something failed, but not why.
 func addSymptom(log format.Log, text string) *format.Problem {
 	return log.Add(format.Problem{Message: text, Symptom: true})

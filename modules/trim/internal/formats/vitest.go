@@ -52,12 +52,7 @@ func (v *vitest) Read(log format.Log, line format.Line) bool {
 		v.rule(log, text)
 		hold(log, longestBlock, func(line format.Line) bool { return v.take(log, line) })
 	case strings.HasPrefix(text, "Tests  ") && strings.HasPrefix(log.Before(1).Text, "Test Files "):
-		count := func(label string) int { return format.NumberBefore(text, label) }
-		log.Totals(numberAfter(text, "("), count(" failed"), count(" skipped")+count(" todo"))
-		log.Summary(squeeze(text), count(" passed"))
-		if count(" passed")+count(" failed") == 0 {
-			log.NoTests()
-		}
+		scriptTotals(log, text, numberAfter(text, "("))
 		v.survived()
 	case strings.HasPrefix(text, "× ") && v.active: // all there is, should the run not get to the end
 		holdIndented(log, addSymptom(log, text), line)
