@@ -48,6 +48,7 @@ func TestDigest(t *testing.T) {
 		{name: "an unknown status", exit: Exit{Unknown: true}, log: noise + cause, has: []string{"FAILED (exit status unknown)", told}},
 		{name: "no last line break", exit: Exit{Code: 1}, log: noise + strings.TrimSpace(cause), has: []string{told, "301 lines"}},
 		{name: "invalid UTF-8", exit: Exit{Code: 1}, log: "\xff\xfe\xfd\n" + strings.Replace(cause, "money", "mon\xe9ey", 1), has: []string{told}},
+		{name: "a log that starts inside a list", exit: Exit{Code: 1}, log: "  2:22  warning  Expected '==='  eqeqeq\n", has: []string{"1 line"}},
 		{name: "NULs", exit: Exit{Code: 1}, log: strings.Repeat("\x00", 100_000) + cause, has: []string{told}},
 		{name: "a huge line first", exit: Exit{Code: 1}, log: strings.Repeat("x", 3<<20) + "\n" + cause, has: []string{told, "2 lines"}},
 		{name: "a huge message", exit: Exit{Code: 1}, log: "a.c:1:1: error: it starts " + strings.Repeat("é ", 1<<20) + "and ends\n", has: []string{"a.c:1:1: it starts", "and ends"}},

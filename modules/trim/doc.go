@@ -7,12 +7,14 @@
 //	t := trim.New(trim.Options{Argv: cmd.Args, Dir: dir})
 //	cmd.Stdout, cmd.Stderr = t, t
 //	cmd.Run()
-//	report := t.Finish(trim.Exit{Code: cmd.ProcessState.ExitCode()})
+//	report := t.Finish(trim.ExitOf(cmd.ProcessState))
 //	fmt.Print(report.Digest(trim.DigestOptions{}))
 //
 // Formats are recognised from the text, so make, npm scripts and whole CI jobs work too, and the output of
 // an unknown tool is ranked by how much each line looks like the cause. To add a format, see
 // [github.com/buildtrim/buildtrim/modules/trim/format]. [Detect] tells whether a command is a build at all.
 //
-// The package opens no files and starts no processes.
+// A Report also renders as JSON, [Report.JUnit] and [Report.GitHub]. Its secrets are masked, as by [Mask].
+//
+// The package opens no files and starts no processes. The program in examples/agenttool does both around it.
 package trim

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"flag"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -19,12 +20,14 @@ import (
 	"github.com/buildtrim/buildtrim/modules/trim/format"
 )
 
+var splices = flag.Int("splices", 30, "how many logs to generate for each property")
+
 // forEachLog runs a test on each recorded log and on generated ones, with a source of chance that is the same in
 // every run.
 func forEachLog(t *testing.T, test func(*testing.T, recorded, *rand.Rand)) {
 	t.Helper()
 	cases := recordedCases(t)
-	for _, c := range slices.Concat(cases, spliced(cases, 30)) {
+	for _, c := range slices.Concat(cases, spliced(cases, *splices)) {
 		t.Run(c.name(), func(t *testing.T) {
 			t.Parallel()
 			test(t, c, rand.New(rand.NewPCG(1, uint64(crc32.ChecksumIEEE([]byte(c.name()))))))
@@ -43,7 +46,15 @@ func spliced(cases []recorded, count int) []recorded {
 		for range 12 {
 			lines := slices.Collect(bytes.Lines(cases[chance.IntN(len(cases))].log))
 			first := chance.IntN(len(lines) + 1)
-			c.log = append(c.log, bytes.Join(lines[first:min(len(lines), first+chance.IntN(60))], nil)...)
+			if chance.IntN(2) == 0 { // failures are mostly told near the end
+				first = max(0, len(lines)-chance.IntN(100))
+			}
+			for _, line := range lines[first:min(len(lines), first+chance.IntN(60))] {
+				if chance.IntN(15) == 0 {
+					line = slices.Concat(line[:chance.IntN(len(line))], []byte("\n"))
+				}
+				c.log = append(c.log, line...)
+			}
 			c.log = append(c.log, odd[chance.IntN(len(odd))]+"\n"...)
 		}
 		made[i] = c

@@ -18,19 +18,6 @@ const (
 	Running     Verdict = "running"
 )
 
-// Exit is how the build's process ended.
-type Exit struct {
-	// Code is the status as a shell gives it: 128+n after signal n.
-	Code int `json:"code"`
-	// Interrupted says that the build was stopped from outside (a time-out, Ctrl-C, a closed pipe), so the
-	// status says nothing about the code.
-	Interrupted bool `json:"interrupted,omitempty"`
-	// Unknown says that the status is not known, as for a saved log. The verdict then rests on the text.
-	Unknown bool `json:"unknown,omitempty"`
-	// Duration is how long the build ran, if known.
-	Duration time.Duration `json:"duration_ns,omitempty"`
-}
-
 // Kind sorts problems by what went wrong.
 type Kind = format.Kind
 
@@ -40,7 +27,7 @@ const (
 	KindTest        = format.Test        // a failing test
 	KindCrash       = format.Crash       // a crash, panic or hang
 	KindEnvironment = format.Environment // the machine is at fault, not the code
-	KindWarning     = format.Warning
+	KindWarning     = format.Warning     // only in [Report.Warnings]
 )
 
 // Span is a range of lines in the log, counted from 1, both ends included.

@@ -170,7 +170,7 @@ func (t *Trimmer) problem(e engine.Entry) Problem {
 	p := Problem{
 		Kind: e.Kind, Message: t.clean(e.Message), Test: t.clean(e.Test), File: t.path(e.File), Line: e.Line, Column: e.Column,
 		Context: t.cleanAll(e.Context), Count: e.Count, Alike: e.Alike, Vague: e.Symptom,
-		Log: Span{e.First, max(e.First, e.Last)},
+		Log: Span{max(1, e.First), max(1, e.First, e.Last)},
 	}
 	p.Fingerprint = fingerprint(p, t.paths.InBuild(e.File))
 	return p

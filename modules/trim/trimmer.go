@@ -16,7 +16,7 @@ import (
 // SmallOutput is the size in bytes under which a digest saves nothing. Callers pass such output as it is.
 const SmallOutput = 1000
 
-// Format recognises one tool's output.
+// Format recognises one tool's output. Package [format] tells how to write one.
 type Format = format.Format
 
 // Options describe a build. All are optional.
@@ -29,7 +29,8 @@ type Options struct {
 	Base string
 	// Keep selects lines that a digest always shows, and Drop lines that it never does. Keep wins.
 	Keep, Drop []*regexp.Regexp
-	// Formats are tried before the built-in ones. Their values must not be shared between Trimmers.
+	// Formats come before the built-in ones, in the order that [format.Spec] describes. Their values must not be
+	// shared between Trimmers.
 	Formats []Format
 }
 

@@ -16,6 +16,9 @@ type Format interface {
 }
 
 // Spec selects lines. All matching is literal and case-sensitive, and ignores indentation.
+//
+// A line is offered first to the formats that have one of its prefixes, then to those that have one of its needles,
+// each in the order of the formats. Prefixes are the cheaper: a line claimed by its start is never searched.
 type Spec struct {
 	Name string
 	// Prefixes select the lines that start with one of them.
@@ -28,7 +31,8 @@ type Spec struct {
 	Chatter []string
 	// Tools are the programs that print this format, as trim.Detect names them.
 	Tools []string
-	// Rerun joins the Selectors of this format's problems into arguments. If it is nil, spaces join them.
+	// Rerun joins the Selectors of this format's problems into arguments. If it is nil, spaces join up to
+	// ten. With more than ten, its result is used only if it is short.
 	Rerun func(selectors []string) string
 }
 
