@@ -75,7 +75,7 @@ func TestReportsFitTheSchema(t *testing.T) {
 		}
 		harness.Check(t, json.Unmarshal([]byte(readRepo(t, filepath.Join(filepath.Dir(log), "case.json"))), &c))
 		for _, exit := range []string{"--exit=" + c.Exit.String(), "--exit=141", ""} {
-			report := home.Must("sh", "-c", `gzip -dcf "$1" | buildtrim trim --format json --command "$2" $3`, "sh", harness.Repo(log), c.Command, exit)
+			report := home.Must("sh", "-c", `gzip -dcf "$1" | "$0" trim --format json --command "$2" $3`, harness.Binary(t), harness.Repo(log), c.Command, exit)
 			if err := validate(schema, report); err != nil {
 				t.Errorf("%s %s: %v", log, exit, err)
 			}
