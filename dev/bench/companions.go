@@ -126,6 +126,7 @@ func (u user) writeTranscript(session string, size int) string {
 	// The long result is written in pieces: what this process holds would count towards its children's peaks.
 	const line = `CompileSwift normal arm64 Sources/Cart/CartViewController.swift\n`
 	entry("user", object{"content": "Show the whole log"})
+	entry("assistant", object{"content": []object{{"type": "tool_use", "id": "long", "name": "Bash", "input": object{"command": "cat log"}}}})
 	fmt.Fprint(w, `{"type":"user","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"long","content":"`)
 	for range size / 10 / len(line) {
 		size -= must(w.WriteString(line))

@@ -3,8 +3,10 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"log"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,7 +15,7 @@ import (
 
 const queryLimit = 50 * time.Millisecond
 
-// fullHistory is a user with 100,000 builds, and values from them to ask for.
+// fullHistory is a user with 100,000 builds and 200 conversations, and values from them to ask for.
 type fullHistory struct {
 	user
 	// small is a failed build, and huge one with a 1 GB log, in which deep is a line near the end.
@@ -73,7 +75,11 @@ func (b *bench) fullHistory() fullHistory {
 	check(h.command(b.binary, "config", "set", "max_store_mb", "100000").Run())
 	check(h.command(b.binary, "enable", "activity").Run())
 	h.writeTranscript("session-7", megabyte)
-	huge := b.repeated("huge.log", 1000*megabyte, b.corpusLogs(true))
+	long := h.writeTranscript("long", 5*megabyte)
+	for i := range 200 {
+		check(os.Link(long, filepath.Join(filepath.Dir(long), fmt.Sprint("copy-", i, ".jsonl"))))
+	}
+	huge := b.write("huge.log", writeHugeLog)
 	check(h.command(b.binary, "run", "--", "cat", huge).Run())
 	check(os.Remove(huge))
 
@@ -92,6 +98,17 @@ func (b *bench) fullHistory() fullHistory {
 		log.Panicf("the huge log has too few lines: %d", h.deep)
 	}
 	return h
+}
+
+// writeHugeLog writes 1 GB of compiler steps, with an error after each 10,000.
+func writeHugeLog(w io.Writer) {
+	for i, size := 1, 0; size < 1000*megabyte; i++ {
+		size += must(fmt.Fprintf(w, "CompileSwift normal arm64 /home/dev/shop/Sources/Part%d.swift (in target 'Shop' from project 'Shop')\n"+
+			"    cd /home/dev/shop\n    swift-frontend -c -primary-file Sources/Part%[1]d.swift%s\n", i, strings.Repeat(" -I Build/Products/Debug", 20)))
+		if i%10_000 == 0 {
+			size += must(fmt.Fprintf(w, "/home/dev/shop/Sources/Part%d.swift:4:2: error: cannot find 'total' in scope\n", i))
+		}
+	}
 }
 
 // commands are the arguments of each query on the command line. Their words are those of the made-up builds.

@@ -14,23 +14,27 @@ const (
 	maxLine = 2 << 20
 	// maxInline is the longest string that an outline holds itself.
 	maxInline = 512
+	// readSize is how much is read at once. It is small, since a list of conversations needs only the start of each.
+	readSize = 64 << 10
 )
 
 // lineReader splits a transcript into lines.
 type lineReader struct {
 	in *bufio.Reader
+	// held is the last line that was longer than one read.
+	held []byte
 	// offset is how far the file has been read, and ended how far in lines that have their line end.
 	offset, ended int64
 }
 
 func newLineReader(file io.ReaderAt, from, to int64) *lineReader {
-	in := bufio.NewReaderSize(io.NewSectionReader(file, from, to-from), int(min(to-from+1, maxLine)))
+	in := bufio.NewReaderSize(io.NewSectionReader(file, from, to-from), int(min(to-from+1, readSize)))
 	return &lineReader{in: in, offset: from, ended: from}
 }
 
 // next returns the next line, which is valid until the following call. A long line comes as its outline.
 func (l *lineReader) next() (line []byte, long bool, err error) {
-	line, err = l.in.ReadSlice('\n')
+	line, err = l.start()
 	if long = errors.Is(err, bufio.ErrBufferFull); long {
 		var o outline
 		for errors.Is(err, bufio.ErrBufferFull) {
@@ -50,6 +54,20 @@ func (l *lineReader) next() (line []byte, long bool, err error) {
 		err = nil
 	}
 	return line, long, err
+}
+
+// start reads a line, or with bufio.ErrBufferFull about the first maxLine bytes of it.
+func (l *lineReader) start() ([]byte, error) {
+	part, err := l.in.ReadSlice('\n')
+	if !errors.Is(err, bufio.ErrBufferFull) {
+		return part, err
+	}
+	l.held = append(l.held[:0], part...)
+	for errors.Is(err, bufio.ErrBufferFull) && len(l.held) < maxLine {
+		part, err = l.in.ReadSlice('\n')
+		l.held = append(l.held, part...)
+	}
+	return l.held, err
 }
 
 // outline is a line of JSON in which each long string has given way to a string that says where it lies
