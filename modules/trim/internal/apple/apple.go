@@ -12,7 +12,7 @@ import (
 // All returns a fresh value of each format, the most specific first.
 func All() []format.Format {
 	s := &session{}
-	return []format.Format{
+	all := []format.Format{
 		&xctest{session: s},
 		&swiftTesting{session: s},
 		&reactNative{session: s},
@@ -28,6 +28,10 @@ func All() []format.Format {
 		&linker{session: s},
 		&compiler{session: s},
 	}
+	for i, f := range all {
+		all[i] = &flush{Format: f}
+	}
+	return all
 }
 
 // tools are the commands whose output is taken to be Apple's from the first line.
@@ -49,6 +53,8 @@ type session struct {
 	tests      testRun
 	// simulatorFault is a complaint about the simulator service. It is harmless unless a simulator is needed.
 	simulatorFault string
+	// blocked is the latest error that blames the environment.
+	blocked *format.Problem
 }
 
 // active reports whether the log seems to come from Apple's tools, so that a line with no mark of its own,
@@ -72,7 +78,11 @@ func (s *session) addError(log format.Log, p format.Problem) *format.Problem {
 			s.said = append(s.said, strings.ToLower(p.Message))
 		}
 	}
-	return log.Add(p)
+	added := log.Add(p)
+	if p.Kind == format.Environment {
+		s.blocked = added
+	}
+	return added
 }
 
 // wasSaid reports whether an error had this message, which a summary capitalises and may cut short.
@@ -89,7 +99,7 @@ func blamesEnvironment(message string) bool {
 		"CoreSimulatorService", "Unable to boot", "Simulator device failed to", "Unable to connect to simulator",
 		"Failed to install or launch the test runner", "test runner hung before establishing connection",
 		"Failed to background test runner", "failed to initialize for UI testing", "Timed out registering for testing", "device is locked",
-		"You don’t have permission to save", ".swiftmodule: Operation not permitted",
+		"You don’t have permission to save", "workspace arena folder", ".swiftmodule: Operation not permitted",
 		"Timed out while loading Accessibility", "Failed to prepare device", "simdiskimaged",
 		"requires Xcode, but active developer directory", "invalid active developer path", "agreed to the Xcode", "runFirstLaunch",
 		"is not installed. To use with Xcode", "is not installed. Please download", "missing Metal Toolchain", "No available simulator runtimes",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,6 +14,9 @@ import (
 )
 
 var update = flag.Bool("update", false, "rewrite the expected reports in testdata")
+
+// stamped matches a log with time stamps, which are cut only at the margin.
+var stamped = regexp.MustCompile(`(?m)^(20\d\d-|\[\d\d:|▸)`)
 
 // example is a row of a table in testdata. Its log is written in the tool's layout, and is not a recording:
 //
@@ -124,8 +128,11 @@ func TestExamples(t *testing.T) {
 				if got != e.want && !*update {
 					t.Errorf("got:\n%s\nwant (-update rewrites it):\n%s", got, e.want)
 				}
-				if fromCI := e.run(t, asInCI(e.log)); fromCI != got {
+				if fromCI := e.run(t, prefixed(e.log, "2026-01-02T03:04:05.1234567Z \x1b[1m", "\x1b[0m\r\n")); fromCI != got {
 					t.Errorf("with time stamps, colour and CRLF:\n%s\nwithout:\n%s", fromCI, got)
+				}
+				if indented := e.run(t, prefixed(e.log, "    ", "\n")); !stamped.MatchString(e.log) && squeezed(indented) != squeezed(got) {
+					t.Errorf("indented:\n%s\nat the margin:\n%s", indented, got)
 				}
 			})
 		}
@@ -137,10 +144,13 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-func asInCI(log string) string {
+// prefixed gives each line a new start and end.
+func prefixed(log, start, end string) string {
 	var text strings.Builder
 	for line := range strings.Lines(log) {
-		text.WriteString("2026-01-02T03:04:05.1234567Z \x1b[1m" + strings.TrimSuffix(line, "\n") + "\x1b[0m\r\n")
+		text.WriteString(start + strings.TrimSuffix(line, "\n") + end)
 	}
 	return text.String()
 }
+
+func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }

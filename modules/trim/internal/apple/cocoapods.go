@@ -37,7 +37,7 @@ func (c *cocoaPods) Read(log format.Log, line format.Line) bool {
 	case !marked || !c.started && !c.lane && log.Command().Tool != "pod" && !format.Contains(message, "CocoaPods", "Podfile"):
 		return false
 	case c.complete || !format.Contains(strings.ToLower(message), "could not", "couldn't", "cannot", "unable to", "invalid", "error", "failed", "not found", "no `", "conflicting"):
-		c.holdExplanation(log, log.Add(format.Problem{Kind: format.Warning, Message: message}), line.Indent())
+		c.holdExplanation(log, log.Add(format.Problem{Kind: format.Warning, Message: message}))
 	default:
 		// After a crash CocoaPods prints a form for a bug report, with the cause in the middle, and then this.
 		p := c.addError(log, format.Problem{Message: message, Symptom: strings.HasPrefix(message, "Oh no, an error")})

@@ -47,7 +47,7 @@ func (c *compiler) Read(log format.Log, line format.Line) bool {
 	case "remark":
 		c.diagnostic.begin(log, &format.Problem{Kind: format.Warning})
 	default:
-		c.readError(log, h, line)
+		c.readError(log, h)
 	}
 	return true
 }
@@ -60,9 +60,9 @@ func (c *compiler) believes(log format.Log, h header) bool {
 	return c.active(log) && (!c.tests.underWay || isSummary(h.message))
 }
 
-func (c *compiler) readError(log format.Log, h header, line format.Line) {
+func (c *compiler) readError(log format.Log, h header) {
 	problem := h.problem("")
-	problem.Symptom = isSummary(h.message)
+	problem.Symptom = isSummary(h.message) || c.isKnockOn(log, h.File, h.message)
 	if _, signal, died := strings.Cut(h.message, " signal code "); died && problem.Symptom { // SwiftPM, of the test runner
 		c.abandon(log, "exited with unexpected signal code "+signal)
 	}
@@ -76,7 +76,7 @@ func (c *compiler) readError(log format.Log, h header, line format.Line) {
 	p := c.addError(log, problem)
 	c.diagnostic.begin(log, p)
 	if h.File == "" {
-		c.holdExplanation(log, p, line.Indent())
+		c.holdExplanation(log, p)
 		return
 	}
 	if c.lead.File != "" && log.LineNumber() <= c.leadLine+4 && !log.Own(h.File) {
@@ -195,9 +195,14 @@ func isCompilerName(origin string) bool {
 	return strings.HasSuffix(name, "gcc") || strings.HasSuffix(name, "g++")
 }
 
+// isKnockOn recognises the error that each module gives, up to the project's own import, when one that it imports has failed.
+func (s *session) isKnockOn(log format.Log, file, message string) bool {
+	return s.errors > 0 && format.HasPrefix(message, "could not build module", "Could not build module") && (!log.Own(file) || strings.Contains(file, "/Contents/Developer/"))
+}
+
 // isSummary recognises errors that only say that an earlier one happened.
 func isSummary(message string) bool {
-	return format.HasPrefix(message, "fatalError", "ExitCode(", "terminated(", "Build failed", "build had ", "too many errors emitted", "Found test failures") ||
+	return format.HasPrefix(message, "fatalError", "ExitCode(", "terminated(", "Build failed", "build had ", "too many errors emitted", "Found test failures", "tests exited with") ||
 		format.Contains(message, "command failed with exit code", "command failed due to signal", "failed with a nonzero exit code",
 			"Invalid manifest (compiled with", "xited with unexpected signal code", "xited with signal code", "failed with exit code 0 but produced no further output")
 }

@@ -41,7 +41,7 @@ func (c *crash) Read(log format.Log, line format.Line) bool {
 		c.readFrames(log)
 	case format.HasPrefix(text, "dyld[", "dyld: ") && format.Contains(text, "not loaded", "not found", "missing symbol"):
 		p := c.add(log, format.Problem{Message: text})
-		c.holdExplanation(log, p, line.Indent())
+		c.holdExplanation(log, p)
 	case strings.HasPrefix(text, "libc++abi"):
 		if !c.isRecent(log) && c.active(log) {
 			c.add(log, format.Problem{Message: text})

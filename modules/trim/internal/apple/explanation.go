@@ -8,7 +8,7 @@ import (
 
 // holdExplanation takes the lines that go on with an error that has no place: those indented under it and,
 // if it ends in a colon, the paragraph that follows.
-func (s *session) holdExplanation(log format.Log, p *format.Problem, indent int) {
+func (s *session) holdExplanation(log format.Log, p *format.Problem) {
 	const longestParagraph = 30
 	paragraph := 0
 	if strings.HasSuffix(p.Message, ":") {
@@ -30,7 +30,7 @@ func (s *session) holdExplanation(log format.Log, p *format.Problem, indent int)
 		blanks = 0
 		h, isHeader := cutHeader(text)
 		switch {
-		case isHeader && (h.File != "" || line.Indent() <= indent) || strings.HasPrefix(text, "** "):
+		case isHeader && (h.File != "" || line.Indent() == 0) || strings.HasPrefix(text, "** "):
 			return false
 		case strings.HasPrefix(text, "Error Domain="): // the same error again, with advice somewhere inside
 			if advice := recoverySuggestion(text); advice != "" {
@@ -42,7 +42,7 @@ func (s *session) holdExplanation(log format.Log, p *format.Problem, indent int)
 			log.Context(p, text)
 		case strings.HasPrefix(text, "{ platform:") && list != nil:
 			list.add(log, p, text)
-		case line.Indent() > indent || paragraph > 0 || strings.HasPrefix(text, "{ platform:") || strings.Contains(text, " destinations for the "):
+		case line.Indent() > 0 || paragraph > 0 || strings.HasPrefix(text, "{ platform:") || strings.Contains(text, " destinations for the "):
 			paragraph--
 			if strings.Contains(text, " destinations for the ") {
 				list = new(destinations)

@@ -67,7 +67,7 @@ func (f *flutter) readRetold(log format.Log, category, message string) {
 
 // readDart reads "lib/a.dart:3:8: Error: message", then any advice, the source and a line of carets.
 func (f *flutter) readDart(log format.Log, text string) bool {
-	place, rest, ok := format.CutPlace(text)
+	place, rest, ok := format.CutPlace(withoutTimer(text))
 	severity, message, _ := strings.Cut(rest, ": ")
 	if !ok || !strings.HasSuffix(place.File, ".dart") {
 		return false
@@ -86,7 +86,7 @@ func (f *flutter) readDart(log format.Log, text string) bool {
 	}
 	source := ""
 	log.Hold(func(line format.Line) bool {
-		switch text := line.Text; {
+		switch text := withoutTimer(line.Text); {
 		case isCaret(text):
 			p.Context = append([]string{"| " + source}, p.Context...)
 		case source != "" || text == "" || format.Contains(text, ": Error: ", ": Context: ", fromXcode):
@@ -99,4 +99,12 @@ func (f *flutter) readDart(log format.Log, text string) bool {
 		return true
 	})
 	return true
+}
+
+// withoutTimer cuts the "[ +758 ms]" of the Flutter that runs inside xcodebuild, inside flutter --verbose.
+func withoutTimer(text string) string {
+	if timer, rest, ok := strings.Cut(text, "]"); ok && strings.HasPrefix(timer, "[") && strings.Trim(timer, "[ +0123456789ms") == "" {
+		return strings.TrimLeft(rest, " ")
+	}
+	return text
 }

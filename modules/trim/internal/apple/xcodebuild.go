@@ -33,14 +33,14 @@ const xcframeworkWritten = "xcframework successfully written out to: "
 var xcodebuildSpec = format.Spec{
 	Name: "xcodebuild",
 	Prefixes: append(append([]string{"Command ", "** ", "=== BUILD ", "=== CLEAN ", "--- xcodebuild: ", "/Applications/Xcode", "Exported ",
-		"sandbox-exec: ", "Code Signing Error: ", "Code Sign error: ", "Provisioning Profile:", "Resolve Package Graph", xcframeworkWritten}, stepNames...), listTitles...),
+		"sandbox-exec: ", "Couldn't create workspace arena", "Code Signing Error: ", "Code Sign error: ", "Provisioning Profile:", "Resolve Package Graph", xcframeworkWritten}, stepNames...), listTitles...),
 	Needles: []string{" (in target"},
 	Chatter: []string{
 		"cd /", "export ", "setenv ", "builtin-", "write-file ", "Using response file", "➜ ", "Target '", "Signing Identity:",
 		"/bin/sh -c ", "/bin/mkdir -p", "/bin/ln -", "/bin/chmod ", "/usr/bin/touch ", "/usr/bin/codesign --", "/usr/bin/ditto ",
-		"Prepare packages", "Prepare build", "ComputePackagePrebuild", "ComputeTargetDependencyGraph", "CreateBuildRequest", "SendProjectDescription",
+		"Prepare packages", "Prepare build", "Build Preparation", "ComputePackagePrebuild", "ComputeTargetDependencyGraph", "CreateBuildRequest", "SendProjectDescription",
 		"CreateBuildOperation", "GatherProvisioningInputs", "CreateBuildDescription", "Build description ", "Check dependencies", "Write auxiliary files",
-		"Create product structure", "Computing target dependency", "Create build description", "Testing started", "[-[Sim", "Failed frontend command:", "Retrying tests on failure", "Linting '", "SimDevice: ",
+		"Create product structure", "Computing target dependency", "Create build description", "Testing started", "Failed frontend command:", "Retrying tests on failure", "Linting '", "SimDevice: ",
 		"Probing signature of", "Copying libswift", "Codesigning /", "Code signature of", "Ignoring --strip-bitcode", "{ platform:",
 		"*** If you believe this error", "appintentsmetadataprocessor[", "appintentsnltrainingprocessor[", "Fetching from ", "Cloning local copy",
 		"Creating working copy", "Checking out ", "Updating from ", "fatalError", "Done linting!", "Linting Swift files",
@@ -66,7 +66,7 @@ func (x *xcodebuild) Read(log format.Log, line format.Line) bool {
 		log.Hold(func(line format.Line) bool { return line.Indent() > 8 && strings.HasPrefix(line.Text, "(") })
 	case format.HasPrefix(text, "Code Signing Error: ", "Code Sign error: "):
 		x.addError(log, format.Problem{Message: text, Symptom: x.wasSaid(text)})
-	case strings.HasPrefix(text, "sandbox-exec: "):
+	case format.HasPrefix(text, "sandbox-exec: ", "Couldn't create workspace arena"):
 		x.addError(log, format.Problem{Message: text})
 		return true
 	case strings.HasPrefix(text, "Exported ") && strings.Contains(text, " to: /"):

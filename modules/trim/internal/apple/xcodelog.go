@@ -11,7 +11,7 @@ type xcodeLog struct{ *session }
 
 var xcodeLogSpec = format.Spec{
 	Name:     "xcodebuild log",
-	Prefixes: []string{"xcodebuild[", "Usage: xcodebuild ", "objc[", "<DVT", "<__DVT", "<IDE", "** INTERNAL ERROR: ", "Raw dependency cycle trace:"},
+	Prefixes: []string{"xcodebuild[", "Usage: xcodebuild ", "[-[Sim", "objc[", "<DVT", "<__DVT", "<IDE", "** INTERNAL ERROR: ", "Raw dependency cycle trace:"},
 	Needles:  []string{"(in DVT", "(in IDE", "(in Xcode3Core)", "(in libxcodebuildLoader", "(in xcodebuild)", "(in dyld)"},
 }
 
@@ -23,6 +23,8 @@ func (x *xcodeLog) Read(log format.Log, line format.Line) bool {
 		x.seen, x.xcode = true, true
 		message, _ := cutProcess(text)
 		return x.readMessage(log, message)
+	case strings.HasPrefix(text, "[-[Sim"):
+		skipDictionary(log, text)
 	case strings.HasPrefix(text, "Usage: xcodebuild "):
 		log.Hold(func(line format.Line) bool { return line.Text == "" || line.Text == "Options:" || line.Indent() > 0 })
 	case strings.HasPrefix(text, "objc["):
@@ -57,21 +59,30 @@ func (x *xcodeLog) readMessage(log format.Log, message string) bool {
 		x.readAssertion(log, &format.Problem{})
 	case format.Contains(message, "DVTAssertions: ASSERTION FAILURE", "DVTAssertions: UNCAUGHT EXCEPTION"):
 		x.readAssertion(log, x.addError(log, format.Problem{Kind: format.Crash, Message: "xcodebuild crashed: " + message[strings.Index(message, "DVTAssertions"):]}))
-	case strings.HasSuffix(message, "and options: {"), strings.Contains(message, "IDELogStore"), strings.HasSuffix(message, "User info: {"):
-		// A dictionary follows. If an error comes after its closing brace, that line is left for the fallback.
-		log.Hold(func(line format.Line) bool {
-			return strings.HasSuffix(message, "{") && (line.Indent() > 0 || format.HasPrefix(line.Text, "}.", "};") || line.Text == "}")
-		})
-		return strings.Contains(message, "IDELogStore")
+	case strings.HasPrefix(message, "Error saving log: ") && x.blocked != nil && len(x.blocked.Context) == 0: // it has the system's reason
+		reason, _, _ := strings.Cut(message, " UserInfo=")
+		log.Context(x.blocked, reason)
+		skipDictionary(log, message)
 	case strings.HasPrefix(message, "Error Domain=IDETestOperationsObserverErrorDomain"): // "Testing failed:" will say it better
 		log.Add(format.Problem{Message: message, Symptom: true})
 	default:
-		return x.simulatorFault != "" && format.Contains(message, "Simulator", "SimDevice") ||
+		skipDictionary(log, message)
+		return x.simulatorFault != "" && format.Contains(message, "Simulator", "SimDevice", "Logging connecton") ||
 			format.Contains(message, "DVTFilePathFSEvents", "DVTDeveloperPaths", "IDETestOperationsObserverDebug", "Writing error result bundle",
 				"DVTProvisioningProfileManager", "DVTPlugIn", "Requested but did not find extension point", "Supported platforms for the buildables",
-				"IDEDistribution: -[", "Progress ", "IDELaunchParametersSnapshot")
+				"IDEDistribution: -[", "Progress ", "IDELaunchParametersSnapshot", "IDELogStore")
 	}
 	return true
+}
+
+// skipDictionary drops the entries of a dictionary that a message opens. If an error comes after the closing
+// brace, that line is left for the fallback.
+func skipDictionary(log format.Log, message string) {
+	if strings.HasSuffix(message, "{") || strings.HasSuffix(message, "contents =") {
+		log.Hold(func(line format.Line) bool {
+			return line.Indent() > 0 && line.Text != "" || strings.HasPrefix(line.Text, "}") && !strings.Contains(line.Text, "Error Domain=")
+		})
+	}
 }
 
 // readAssertion reads the fields of a failed assertion in Xcode's own code.

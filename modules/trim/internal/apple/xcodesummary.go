@@ -25,7 +25,7 @@ func (x *xcodeSummary) Read(log format.Log, line format.Line) bool {
 	switch line.Text {
 	case "Testing failed:":
 		x.abandon(log, "")
-		x.readReasons(log, line.Indent())
+		x.readReasons(log)
 	case "Failing tests:":
 		if !x.active(log) {
 			return false
@@ -43,7 +43,7 @@ func (x *xcodeSummary) Read(log format.Log, line format.Line) bool {
 }
 
 // readReasons reads a list of messages, which may be grouped under targets and tests.
-func (x *xcodeSummary) readReasons(log format.Log, indent int) {
+func (x *xcodeSummary) readReasons(log format.Log) {
 	var (
 		parent       *format.Problem // takes the lines that are indented further
 		parentIndent int
@@ -54,14 +54,14 @@ func (x *xcodeSummary) readReasons(log format.Log, indent int) {
 	start := log.LineNumber()
 	log.Hold(func(line format.Line) bool {
 		text := line.Text
-		flat = flat || log.LineNumber() == start+1 && line.Indent() <= indent
+		flat = flat || log.LineNumber() == start+1 && line.Indent() == 0
 		switch name, _, isTest := cutTestName(strings.TrimSuffix(text, ":")); {
 		case text == "":
 			blanks++
 			return blanks < 3 && !flat
 		case format.HasPrefix(text, "** ", "Failing tests:", "The following build", "Test session results"):
 			return false
-		case line.Indent() <= indent && !flat:
+		case line.Indent() == 0 && !flat:
 			// A message with line breaks goes on at the margin.
 			if parent == nil || blanks > 0 || len(parent.Context) > mostNotes {
 				return false
@@ -128,7 +128,7 @@ func (x *xcodeSummary) readTests(log format.Log) {
 // readCommands reads the failed steps. They are worth showing only if no error named a file.
 func (x *xcodeSummary) readCommands(log format.Log) {
 	const most = 6
-	p := log.Add(format.Problem{Message: "The following build commands failed:", Symptom: true})
+	p := log.Add(format.Problem{Message: "The following build commands failed:", Symptom: true, Withdrawn: true}) // until it names one
 	log.Hold(func(line format.Line) bool {
 		if _, rest, ok := format.CutNumber(strings.TrimPrefix(line.Text, "(")); ok && strings.HasPrefix(rest, " failure") {
 			return true
@@ -142,6 +142,7 @@ func (x *xcodeSummary) readCommands(log format.Log) {
 		command := shortCommand(line.Text)
 		if len(p.Context) < most && !format.HasPrefix(command, "Building ", "Testing ", "Archiving ") && !slices.Contains(p.Context, command) {
 			log.Context(p, command)
+			p.Withdrawn = false
 			if x.errors > 0 && x.located == 0 && len(p.Context) == 1 && !strings.HasPrefix(command, scriptStep) && !x.wasSaid("(in target") {
 				log.Remark("Failed step: " + command)
 			}
