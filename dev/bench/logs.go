@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"log"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,11 +34,27 @@ func (b *bench) corpusLogs(apple bool) []string {
 func (b *bench) repeated(name string, size int64, logs []string) string {
 	return b.write(name, func(w io.Writer) {
 		for i := 0; size > 0; i++ {
-			f := must(os.Open(logs[i%len(logs)]))
-			size -= must(io.Copy(w, io.LimitReader(must(gzip.NewReader(f)), size)))
-			check(f.Close())
+			size -= unpack(w, logs[i%len(logs)], size)
 		}
 	})
+}
+
+// largest writes the largest of the compressed logs.
+func (b *bench) largest(name string, logs []string) (path string, size int64) {
+	var largest string
+	for _, log := range logs {
+		if n := unpack(io.Discard, log, math.MaxInt64); n > size {
+			largest, size = log, n
+		}
+	}
+	return b.repeated(name, size, []string{largest}), size
+}
+
+// unpack copies up to limit bytes of a compressed log, and returns their number.
+func unpack(w io.Writer, log string, limit int64) int64 {
+	f := must(os.Open(log))
+	defer f.Close()
+	return must(io.Copy(w, io.LimitReader(must(gzip.NewReader(f)), limit)))
 }
 
 func (b *bench) write(name string, content func(io.Writer)) string {

@@ -19,33 +19,45 @@ func (b *bench) trim(u user, command, log string) *exec.Cmd {
 func (b *bench) trimming() {
 	u := b.newUser(0)
 	apple := b.repeated("apple.log", 30*megabyte, b.corpusLogs(true))
-	table("Trimming", "log", "buildtrim trim", "grep", "ratio (at most 3)")
+	others := b.repeated("other.log", 30*megabyte, b.corpusLogs(false))
+	table("Trimming", "log", "buildtrim trim", "grep", "ratio (at most 3)", "ratio of CPU time")
 	for _, c := range []struct{ name, command, log string }{
 		{"30 MB of Apple logs", "xcodebuild test", apple},
-		{"30 MB of the others", "make test", b.repeated("other.log", 30*megabyte, b.corpusLogs(false))},
+		{"30 MB of the others", "make test", others},
 	} {
-		t := race(15, func() { b.trim(u, c.command, c.log) }, func() {
+		var cpu [2]time.Duration
+		t := race(15, func() { cpu[0] += cpuTime(b.trim(u, c.command, c.log)) }, func() {
 			grep := u.command("grep", "-aciE", "error|fail|warning", c.log)
 			grep.Stdout = new(bytes.Buffer) // With its output on /dev/null, grep stops at the first match.
-			run(grep)
+			cpu[1] += cpuTime(run(grep))
 		})
-		row(c.name, ms(t[0].median()), ms(t[1].median()), against(t[0].median(), t[1].median(), 3))
+		row(c.name, ms(t[0].median()), ms(t[1].median()), against(t[0].median(), t[1].median(), 3), fmt.Sprintf("%.1fx", float64(cpu[0])/float64(cpu[1])))
 	}
+	b.peers(u)
+}
 
-	table("Peers, on the 30 MB of Apple logs", "peer", "its time", "buildtrim is faster by (at least 20)")
+func cpuTime(cmd *exec.Cmd) time.Duration {
+	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+}
+
+// peers uses one real log, since on 30 MB the start of a process counts for nothing.
+func (b *bench) peers(u user) {
+	log, size := b.largest("real.log", b.corpusLogs(true))
+	table(fmt.Sprintf("Peers, on the largest Apple log (%.1f MB)", float64(size)/megabyte),
+		"peer", "its time", "buildtrim trim", "buildtrim is faster by (at least 20)")
 	for _, peer := range [][]string{{"xcbeautify", "--quieter"}, {"xcsift"}} {
 		if _, err := exec.LookPath(peer[0]); err != nil {
-			row(peer[0], "not on PATH", "")
+			row(peer[0], "not on PATH", "", "")
 			continue
 		}
-		t := race(3, func() { b.trim(u, "xcodebuild test", apple) }, func() {
-			cmd, log := u.command(peer...), must(os.Open(apple))
-			defer log.Close()
-			cmd.Stdin = log
+		t := race(5, func() { b.trim(u, "xcodebuild test", log) }, func() {
+			cmd, input := u.command(peer...), must(os.Open(log))
+			defer input.Close()
+			cmd.Stdin = input
 			run(cmd)
 		})
 		ratio := float64(t[1].median()) / float64(t[0].median())
-		row(strings.Join(peer, " "), ms(t[1].median()), fmt.Sprintf("%.0fx%s", ratio, missed(ratio < 20)))
+		row(strings.Join(peer, " "), ms(t[1].median()), ms(t[0].median()), fmt.Sprintf("%.0fx%s", ratio, missed(ratio < 20)))
 	}
 }
 
