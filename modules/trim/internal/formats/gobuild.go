@@ -63,7 +63,7 @@ func (g *goBuild) notBuilt(log format.Log, text string) bool {
 // diagnostic insists on a column, since the log package can print "main.go:12: " too.
 func (g *goBuild) diagnostic(log format.Log, line format.Line) bool {
 	place, message, ok := format.CutPlace(strings.TrimPrefix(line.Text, "vet: "))
-	sure := strings.HasSuffix(place.File, "go.mod") || strings.HasSuffix(place.File, ".go") && place.Column > 0
+	sure := strings.HasSuffix(place.File, "go.mod") || strings.HasSuffix(place.File, ".go") && (place.Column > 0 || strings.HasPrefix(message, `running "`)) // go generate
 	if !ok || !sure || message == "" || strings.Contains(place.File, " ") && !strings.Contains(place.File, "/") ||
 		format.HasPrefix(message, "warning: ", "note: ", "error: ", "fatal error: ") { // the C compiler, on cgo's preamble
 		return false

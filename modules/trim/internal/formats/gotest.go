@@ -161,6 +161,9 @@ func (g *goTest) failed(name string, indent int) (replaces bool) {
 		g.crash.Test, g.crash.Selector = name, top
 	}
 	f := &goFailure{detail: begin(g.log, format.Problem{Kind: format.Test, Test: name, Selector: top, Message: "failed", Symptom: true})}
+	if strings.HasPrefix(name, "Benchmark") { // -run does not choose those
+		f.problem.Selector = ""
+	}
 	if name == g.current {
 		f.print(outputSince(g.log, g.since)...)
 	}

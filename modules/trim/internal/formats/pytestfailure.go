@@ -18,6 +18,7 @@ type pytestFailure struct {
 	marked string
 	// raised says that an "E" line has come. Until then the message is the best of the other lines.
 	raised, native, captured bool
+	doctest                  bool
 }
 
 func newPytestFailure(log format.Log, title string) *pytestFailure {
@@ -35,7 +36,7 @@ func newPytestFailure(log format.Log, title string) *pytestFailure {
 	if f.name = strings.ReplaceAll(classes, ".", "::"); found {
 		f.name += "[" + parameters
 	}
-	if strings.HasPrefix(name, "[doctest]") || strings.HasSuffix(name, ".py") {
+	if name, f.doctest = strings.CutPrefix(name, "[doctest] "); f.doctest || strings.HasSuffix(name, ".py") {
 		f.name = name
 	}
 	f.detail = begin(log, format.Problem{Kind: format.Test, Test: f.name})
@@ -55,7 +56,7 @@ func (f *pytestFailure) take(line format.Line) {
 		f.captured = true
 	case f.captured:
 		f.print(text)
-	case strings.HasPrefix(f.name, "[doctest]") && !hasSuffix(text, "DocTestFailure", "UnexpectedException"):
+	case f.doctest && !hasSuffix(text, "DocTestFailure", "UnexpectedException"):
 		if _, example, numbered := format.CutNumber(line.Raw); !numbered {
 			f.text(line)
 		} else if len(f.body) == 0 { // the docstring, up to the example that failed
@@ -71,6 +72,8 @@ func (f *pytestFailure) take(line format.Line) {
 		f.exception(plainLine(line.Raw[1:]))
 	case strings.HasPrefix(line.Raw, "> "):
 		f.marked = line.Raw[1:]
+	case line.Indent() > 0 && line.Indent() < 4 && !f.sawFrame && f.problem.Message != "": // pytest.fail's own words; source is indented further
+		f.text(line)
 	case line.Indent() > 0:
 		if f.ownFrame && !isMarks(text) && !f.raised {
 			f.code(text)
