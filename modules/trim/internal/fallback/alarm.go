@@ -45,7 +45,8 @@ func rate(text string) (rating int, k kind) {
 	if k == quoted && format.HasPrefix(strings.TrimLeft(text, "> "), "+ ", "1", "2", "3", "4", "5", "6", "7", "8", "9") { // code, or a traced command
 		return 0, k
 	}
-	for start, end, index := 0, 0, 0; ; index++ {
+	var start, end int
+	for index := 0; ; index++ {
 		if start, end = nextWord(lower, end); start == end {
 			break
 		}

@@ -104,7 +104,8 @@ func isQuoted(text string) bool {
 
 // hasMildLevel reports whether one of the first words is a level below an error, and none before it is an error.
 func hasMildLevel(lower string) bool {
-	for start, end, index := 0, 0, 0; index < 4; index++ {
+	var start, end int
+	for range 4 {
 		if start, end = nextWord(lower, end); inName(lower, start, end) {
 			continue
 		}

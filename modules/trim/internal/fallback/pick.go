@@ -111,7 +111,8 @@ func (p *Pool) read(entries []entry) []candidate {
 // numberRows finds the long lists of calm lines that start alike, such as progress through files.
 func numberRows(candidates []candidate) {
 	const shortest = 16
-	for start, end := 0, 0; start < len(candidates); start = max(end, start+1) {
+	var end int
+	for start := 0; start < len(candidates); start = max(end, start+1) {
 		words := opening(candidates[start].text)
 		for end = start; end < len(candidates); end++ {
 			if c := &candidates[end]; c.kind != prose || c.alarm > weakAlarm || c.routine() || opening(c.text) != words {
