@@ -147,7 +147,9 @@ func (s *swiftTesting) readIssue(log format.Log, test, text string) {
 		if ok {
 			p.At(place)
 			p.Message, p.Selector = message, s.filter(log, test, place.File)
-			if arguments != "" {
+			if arguments != "" && opened(message) > 0 { // the message goes on in the context
+				p.Message = arguments + ": " + message
+			} else if arguments != "" {
 				log.Context(p, arguments)
 			}
 			holdMessage(log, p, message, false)

@@ -12,10 +12,12 @@ import (
 type xctest struct {
 	*session
 	// The running test as the log spells it, and as it is reported.
-	spelled, test, module string
-	first                 *format.Problem // its first failure
-	output                []string        // what it printed before that
-	repeat                bool            // it has failed before
+	spelled, running string
+	// The test of the latest line. A failure that comes late names an earlier test than the running one.
+	test, module string
+	first        *format.Problem // its first failure
+	output       []string        // what it printed before that
+	repeat       bool            // it has failed before
 
 	sawCases bool
 	parallel bool // the latest result came from one of several runners, which do not name their targets
@@ -75,18 +77,18 @@ func (x *xctest) readCase(log format.Log, text string) bool {
 	x.seen, x.sawCases = true, true
 	x.parallel = strings.Contains(event, " on '")
 	started := strings.HasPrefix(event, "started")
-	if started && x.spelled != "" { // the process lives, so the last test's result was garbled by other output
-		x.tests.survived(x.test)
-		log.End(x.test, format.Uncounted, 0)
-	}
 	wasStarted := spelled == x.spelled
-	if started || !wasStarted {
+	if started || !wasStarted && !x.parallel {
+		x.endGarbled(log)
+	}
+	if started || !wasStarted || x.test != x.running {
 		x.spelled, x.first, x.output = spelled, nil, nil
 		x.test, x.module, _ = cutTestName(spelled)
 		earlier := x.tests.failed[x.test]
 		x.repeat = earlier != nil && earlier.Message != onlyListed
 	}
 	if started {
+		x.running = x.test
 		x.start(log, x.test)
 		x.tests.module = x.module
 		return true
@@ -114,6 +116,16 @@ func (x *xctest) readCase(log format.Log, text string) bool {
 		log.End(x.test, format.Pass, took)
 	}
 	return true
+}
+
+// endGarbled ends the running test when a later line shows that its process lives. Other output broke into the
+// line that started or ended it.
+func (x *xctest) endGarbled(log format.Log) {
+	if x.spelled != "" {
+		x.tests.survived(x.running)
+		log.End(x.running, format.Uncounted, 0)
+		x.spelled = ""
+	}
 }
 
 // finishFailure adds what the test printed, which may be all there is to explain it.
@@ -188,6 +200,9 @@ func (x *xctest) readFailure(log format.Log, text string) bool {
 
 func (x *xctest) readSuite(log format.Log, text string) {
 	name, event, _ := strings.Cut(text, "' ")
+	if strings.HasPrefix(event, "passed at") {
+		x.endGarbled(log)
+	}
 	if !strings.HasPrefix(event, "started") {
 		return
 	}
