@@ -109,7 +109,7 @@ func (l *Labels) nameLength(line string) int {
 	if len(word) < 3 || len(l.named) == maxNames {
 		return 0
 	}
-	label := ""
+	var label string
 	switch script, _, _ := strings.Cut(rest, " "); {
 	case word[len(word)-1] == ':' && strings.Count(word, ":") >= 2 && strings.HasPrefix(rest, "cache "):
 		label = strings.Clone(word)
