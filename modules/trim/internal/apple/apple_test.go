@@ -3,9 +3,11 @@ package apple_test
 import (
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -36,10 +38,23 @@ const (
 	exitMark = "--- exit "
 )
 
-func parse(t *testing.T, table string) []example {
+func tables(t *testing.T) []string {
 	t.Helper()
+	files, _ := filepath.Glob(filepath.Join("testdata", "*.txt"))
+	if len(files) == 0 {
+		t.Fatal("no tables")
+	}
+	return files
+}
+
+func parse(t *testing.T, file string) []example {
+	t.Helper()
+	table, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
 	var examples []example
-	for _, row := range strings.Split("\n"+table, nameMark)[1:] {
+	for _, row := range strings.Split("\n"+string(table), nameMark)[1:] {
 		var e example
 		e.name, row, _ = strings.Cut(row, "\n$ ")
 		e.command, row, _ = strings.Cut(row, "\n")
@@ -61,7 +76,7 @@ func (e example) run(t *testing.T, log string) string {
 	_, _ = trimmer.Write([]byte(log))
 	report := trimmer.Finish(trim.Exit{Code: e.exit})
 	if faults := trimmer.Faults(); len(faults) > 0 {
-		t.Errorf("faults: %v", faults)
+		t.Errorf("faults: %v, in:\n%s", faults, log)
 	}
 	return describe(report)
 }
@@ -111,17 +126,9 @@ func describe(r *trim.Report) string {
 }
 
 func TestExamples(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join("testdata", "*.txt"))
-	if len(files) == 0 {
-		t.Fatal("no tables")
-	}
-	for _, file := range files {
-		table, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, file := range tables(t) {
 		var rewritten strings.Builder
-		for _, e := range parse(t, string(table)) {
+		for _, e := range parse(t, file) {
 			got := e.run(t, e.log)
 			fmt.Fprintf(&rewritten, "%s%s\n$ %s\n%s%s%d\n%s", nameMark, e.name, e.command, e.log, exitMark, e.exit, got)
 			t.Run(strings.TrimSuffix(filepath.Base(file), ".txt")+"/"+e.name, func(t *testing.T) {
@@ -139,6 +146,24 @@ func TestExamples(t *testing.T) {
 		if *update {
 			if err := os.WriteFile(file, []byte(rewritten.String()[1:]), 0o600); err != nil {
 				t.Fatal(err)
+			}
+		}
+	}
+}
+
+// TestDamagedLogs cuts and splices the lines of the examples, as two processes that share a pipe do. No format may panic.
+func TestDamagedLogs(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, file := range tables(t) {
+		for _, e := range parse(t, file) {
+			rows := slices.Collect(strings.Lines(e.log))
+			for range 40 {
+				damaged := slices.Clone(rows)
+				for range 3 {
+					at, other := random.IntN(len(rows)), rows[random.IntN(len(rows))]
+					damaged[at] = damaged[at][:random.IntN(len(damaged[at]))] + other[random.IntN(len(other)):]
+				}
+				e.run(t, strings.Join(damaged, ""))
 			}
 		}
 	}

@@ -100,7 +100,8 @@ func (d *diagnostic) addNote(place format.Place, message string, own bool) {
 	context := d.problem.Context
 	d.skipFix = true
 	switch {
-	case slices.Contains(context, text) || len(context) > mostNotes || strings.Contains(message, "in expansion of macro"):
+	case slices.Contains(context, text) || len(context) > mostNotes || place.File == "" && strings.Contains(message, "in expansion of macro"):
+	case !own && (d.relocated && strings.HasPrefix(message, "candidate") || strings.Contains(message, "template argument deduction")): // a library's own overloads
 	case namesFix(message) || own && !format.Contains(message, "candidate", "produces '", "also imported here"):
 		d.insert(text)
 		d.skipFix = false
