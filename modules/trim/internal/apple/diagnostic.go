@@ -101,7 +101,7 @@ func (d *diagnostic) addNote(place format.Place, message string, own bool) {
 	d.skipFix = true
 	switch {
 	case slices.Contains(context, text) || len(context) > mostNotes || place.File == "" && strings.Contains(message, "in expansion of macro"):
-	case !own && (d.relocated && strings.HasPrefix(message, "candidate") || strings.Contains(message, "template argument deduction")): // a library's own overloads
+	case !own && (d.relocated && strings.HasPrefix(message, "candidate") || strings.HasPrefix(message, " ")): // a library's overloads; gcc indents why each fails
 	case namesFix(message) || own && !format.Contains(message, "candidate", "produces '", "also imported here"):
 		d.insert(text)
 		d.skipFix = false
