@@ -44,7 +44,7 @@ func (b *bench) companionEvents() {
 	bash := func(line string) object { return object{"tool_name": "Bash", "tool_input": object{"command": line}} }
 	write := object{"tool_name": "Write", "tool_input": object{"file_path": memory}}
 
-	table("Companions, with 10,000 builds in the history", "companion", "event", "time (at most 5 ms)")
+	table("Companions, with 10,000 builds in the history", "companion", "event", "time (at most 5 ms for one)")
 	for _, c := range []struct {
 		names, event, detail string
 		fields               object
@@ -80,10 +80,15 @@ func (b *bench) companionEvents() {
 			before = c.before
 		}
 		took := race(100, before, func() { u.hook(command, event) })[1].median()
-		if len(names) > 1 {
-			c.names = "all eight"
+		// A hook exits with 0 whatever happens, and one that fails may be quick.
+		if faults, _ := os.ReadFile(filepath.Join(u.config, "build-trimmer", "logs", "faults.jsonl")); len(faults) > 0 {
+			log.Panicf("%s: %s", c.names, faults)
 		}
-		row(c.names, c.event+c.detail, ms(took)+missed(took > eventLimit))
+		if len(names) > 1 {
+			row("all eight together", c.event+c.detail, ms(took))
+		} else {
+			row(c.names, c.event+c.detail, ms(took)+missed(took > eventLimit))
+		}
 		cli(append([]string{"disable"}, names...)...)
 		if !bytes.Equal(settings(), allOff) {
 			log.Panicf("%s left something for the client to run:\n%s", c.names, settings())

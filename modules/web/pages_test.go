@@ -170,9 +170,10 @@ func TestActivity(t *testing.T) {
 	s := newSite(t)
 	const session = "0b7e6f0e-1111-4222-8333-444455556666"
 	s.write(filepath.Join(s.root.ClaudeDir(), "projects", "shop", session+".jsonl"),
-		`{"type":"user","timestamp":"2027-01-02T10:00:00Z","cwd":"/home/dev/shop","message":{"role":"user","content":"Fix <the> cart"}}
+		`{"type":"user","timestamp":"2027-01-02T10:00:00Z","cwd":"/home/dev/shop","gitBranch":"HEAD","message":{"role":"user","content":"Fix <the> cart"}}
 {"type":"assistant","timestamp":"2027-01-02T10:01:30Z","message":{"id":"m1","role":"assistant","usage":{"input_tokens":12000},`+
 			`"content":[{"type":"tool_use","id":"t1","name":"Read","input":{"file_path":"/home/dev/shop/cart.c"}}]}}
+{"type":"user","timestamp":"2027-01-02T10:01:30Z","message":{"content":[{"type":"tool_result","tool_use_id":"t1","content":"int total;"}]}}
 `)
 	id := s.record(history.Build{Command: "make", Session: session}, compileError, 2)
 
@@ -184,7 +185,7 @@ func TestActivity(t *testing.T) {
 	s.write(s.root.ConfigFile(), `companions = ["activity"]`)
 	s.get("/builds/" + id).has(`href="/activity/` + session)
 	s.get("/activity").has("Fix &lt;the&gt; cart")
-	s.get("/activity/"+session).has("1m 30s", "12k", "cart.c", `href="/builds/`+id).lacks("NaN")
+	s.get("/activity/"+session).has("1m 30s", "12k", "<code>cart.c", `href="/builds/`+id).lacks("NaN", "HEAD")
 	s.get("/api/activity/" + session).has(id)
 	s.send(http.MethodGet, "/activity/unknown").is(http.StatusNotFound).has("no transcript")
 }

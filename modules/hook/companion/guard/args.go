@@ -43,7 +43,7 @@ func (a *args) readOptions(words []string, valued string) (rest []string, ended 
 			return words, true
 		}
 		var o option
-		attached := false
+		var attached bool
 		if word[1] == '-' {
 			o.name, o.value, attached = strings.Cut(word, "=")
 		} else {

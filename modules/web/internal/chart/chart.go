@@ -47,17 +47,18 @@ type Unit struct {
 }
 
 const (
-	maxSteps  = 4    // on the vertical axis
-	maxLabels = 7    // under the horizontal axis
-	barShare  = 0.62 // of a column's width
-	minHeight = 1.0  // percent, so that no value but zero is invisible
+	maxSteps    = 4    // on the vertical axis
+	maxLabels   = 7    // under the horizontal axis
+	phoneLabels = 4    // of those, on a phone
+	barShare    = 0.62 // of a column's width
+	minHeight   = 1.0  // percent, so that no value but zero is invisible
 )
 
 // axis returns the round values that label the vertical axis, from 0 to the first that is at least peak.
 func (u Unit) axis(peak int64) []int64 {
 	size := int64(1)
 	for i, s := range u.Sizes {
-		if i == 0 || s*2 <= peak {
+		if i == 0 || s+s/3 < peak { // past 80 seconds the steps would be of 50
 			size = s
 		}
 	}
@@ -108,8 +109,7 @@ func (p plot) labelled(column int) bool { return (len(p.Columns)-1-column)%p.lab
 
 // minor tells every other label of a crowded axis, which a phone leaves out.
 func (p plot) minor(column int) bool {
-	const fitOnAPhone = 4
-	return len(p.Columns) > fitOnAPhone*p.labelStep() && (len(p.Columns)-1-column)/p.labelStep()%2 == 1
+	return len(p.Columns) > phoneLabels*p.labelStep() && (len(p.Columns)-1-column)/p.labelStep()%2 == 1
 }
 
 func (p plot) labelStep() int { return (len(p.Columns) + maxLabels - 1) / maxLabels }

@@ -19,6 +19,7 @@ func TestAxisHasRoundSteps(t *testing.T) {
 		{Unit{}, 5, []int64{0, 2, 4, 6}},
 		{Unit{}, 17_000, []int64{0, 5000, 10_000, 15_000, 20_000}},
 		{times, 70 * s, []int64{0, 20 * s, 40 * s, 60 * s, 80 * s}},
+		{times, 95 * s, []int64{0, m, 2 * m}},
 		{times, 150 * s, []int64{0, m, 2 * m, 3 * m}},
 	} {
 		if got := c.unit.axis(c.peak); !slices.Equal(got, c.want) {
@@ -43,11 +44,11 @@ func TestLabelsFitAPhone(t *testing.T) {
 	for n := 1; n <= 366; n++ {
 		p, labels := Chart{Columns: make([]Column, n)}.plot(), 0
 		for i := range n {
-			if p.labelled(i) {
+			if p.labelled(i) && !p.minor(i) {
 				labels++
 			}
 		}
-		if labels > maxLabels || !p.labelled(n-1) {
+		if labels > phoneLabels || !p.labelled(n-1) || p.minor(n-1) {
 			t.Fatalf("%d columns have %d labels; the last has one: %v", n, labels, p.labelled(n-1))
 		}
 	}

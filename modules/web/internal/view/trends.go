@@ -70,7 +70,7 @@ func durationChart(command history.CommandStat) chart.Chart {
 	for i, d := range command.Recent {
 		run := command.Runs - len(command.Recent) + i + 1
 		c.Columns = append(c.Columns, chart.Column{
-			Tick: compact(int64(run)), Title: fmt.Sprintf("Run %s of %s", number(run), number(command.Runs)), Values: []int64{int64(d)},
+			Tick: number(run), Title: fmt.Sprintf("Run %s of %s", number(run), number(command.Runs)), Values: []int64{int64(d)},
 		})
 	}
 	return c
