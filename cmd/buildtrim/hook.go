@@ -45,6 +45,7 @@ func standIn(args []string) error {
 	if len(args) == 0 {
 		return errors.New("stand-in is for the prelude's use; see buildtrim run")
 	}
+	collectSeldom()
 	status, err := standin.Run(args)
 	if err != nil {
 		return err

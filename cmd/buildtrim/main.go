@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -62,4 +63,11 @@ func settings() (config.Root, config.Config, error) {
 	}
 	cfg, _ := config.Load(root)
 	return root, cfg, nil
+}
+
+// collectSeldom is for the commands that trim. Nearly all that the trimmer allocates is garbage at once, so
+// collecting less often costs little memory.
+func collectSeldom() {
+	debug.SetGCPercent(300)
+	debug.SetMemoryLimit(30 << 20)
 }

@@ -30,6 +30,7 @@ Output under 1,000 bytes is printed as it is. On a terminal, one line shows the 
 			if err != nil {
 				root = os.DevNull // With no home folder the command still runs; only the log is lost.
 			}
+			collectSeldom()
 			job := capture.Job{Argv: argv, Config: cfg, Store: history.Open(root, cfg), Session: os.Getenv(config.SessionVariable)}
 			return exitStatus(job.Run())
 		},

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -52,9 +51,7 @@ trim itself exits 0 whatever the verdict.`,
 			}
 			_, cfg, _ := settings() // without a home folder, the defaults do
 			options.Keep, options.Drop = cfg.Patterns()
-			// Nearly all that the trimmer allocates is garbage at once, so collecting less often costs little memory.
-			debug.SetGCPercent(300)
-			debug.SetMemoryLimit(30 << 20)
+			collectSeldom()
 			trimmer := trim.New(options)
 			start, file, err := readLog(trimmer, args)
 			if err != nil {

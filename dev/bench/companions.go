@@ -112,7 +112,8 @@ func (b *bench) longConversation() {
 	}
 	d := b.serve(u)
 	defer d.kill()
-	row("its activity page", ms(timed(func() { d.get("/activity/long") })), d.stop())
+	first, again := timed(func() { d.get("/activity/long") }), timed(func() { d.get("/activity/long") })
+	row("its activity page, the first time and after that", ms(first)+", "+ms(again), d.stop())
 }
 
 // writeTranscript makes up a conversation of about size bytes, and returns its path. A tenth of it is one tool

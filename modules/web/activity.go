@@ -31,13 +31,16 @@ func loadConversations(_ *http.Request, src source) (view.Conversations, error) 
 	return view.Conversations{Conversations: append([]activity.Summary{}, list...)}, err
 }
 
-func loadConversation(r *http.Request, src source) (view.Conversation, error) {
+// conversations remembers how far each transcript has been read.
+type conversations struct{ activity.Follower }
+
+func (c *conversations) load(r *http.Request, src source) (view.Conversation, error) {
 	var p view.Conversation
 	if !src.activityOn() {
 		return p, activityIsOff()
 	}
 	var err error
-	p.Conversation, err = activity.Read(src.companions(), pathID(r))
+	p.Conversation, err = c.Read(src.companions(), pathID(r))
 	if errors.Is(err, activity.ErrNotFound) {
 		err = view.Message{
 			Status: http.StatusNotFound, Title: "There is no transcript of this conversation",

@@ -11,7 +11,7 @@ import (
 
 // routes is the whole dashboard. A page and its twin under /api share one loader.
 func routes(root config.Root, gate *access.Gate) http.Handler {
-	d := dashboard{root}
+	d, followed := dashboard{root}, new(conversations)
 	r := chi.NewRouter()
 
 	r.Get("/", page(d, loadHistory))
@@ -22,7 +22,7 @@ func routes(root config.Root, gate *access.Gate) http.Handler {
 	r.Get("/trends", page(d, loadTrends))
 	r.Get("/retention", page(d, loadRetention))
 	r.Get("/activity", page(d, loadConversations))
-	r.Get("/activity/{id}", page(d, loadConversation))
+	r.Get("/activity/{id}", page(d, followed.load))
 
 	r.Post("/builds/{id}/pin", form(d, pin(true), backToPage))
 	r.Post("/builds/{id}/unpin", form(d, pin(false), backToPage))
@@ -38,7 +38,7 @@ func routes(root config.Root, gate *access.Gate) http.Handler {
 	r.Get("/api/trends", api(d, loadTrends))
 	r.Get("/api/retention", api(d, loadRetention))
 	r.Get("/api/activity", api(d, loadConversations))
-	r.Get("/api/activity/{id}", api(d, loadConversation))
+	r.Get("/api/activity/{id}", api(d, followed.load))
 
 	r.Post("/api/builds/{id}/pin", api(d, pin(true)))
 	r.Post("/api/builds/{id}/unpin", api(d, pin(false)))

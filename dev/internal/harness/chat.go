@@ -44,21 +44,27 @@ func (c *Chat) Resume() *Chat {
 	return next
 }
 
+// client returns the command that starts the client in the project, and the scripted model that it talks to.
+func (h *Home) client(args ...string) (*exec.Cmd, *model) {
+	m := &model{scripts: map[string]*script{}}
+	server := httptest.NewServer(m)
+	h.tb.Cleanup(server.Close)
+	cmd := exec.Command(Client(h.tb), args...)
+	cmd.Dir = h.Project
+	cmd.Env = append(h.Environ(),
+		"ANTHROPIC_BASE_URL="+server.URL, "ANTHROPIC_API_KEY=scripted",
+		"HTTPS_PROXY="+server.URL, "NO_PROXY=127.0.0.1", // any other request ends at the scripted model
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_TMPDIR="+h.Tmp)
+	return cmd, m
+}
+
 func (c *Chat) start(flags []string) {
 	tb := c.home.tb
 	tb.Helper()
-	c.model = &model{scripts: map[string]*script{}}
-	server := httptest.NewServer(c.model)
-	tb.Cleanup(server.Close)
-
-	cmd := exec.Command(Client(tb), append([]string{
+	var cmd *exec.Cmd
+	cmd, c.model = c.home.client(append([]string{
 		"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json", "--permission-mode", "default",
 	}, flags...)...)
-	cmd.Dir = c.home.Project
-	cmd.Env = append(c.home.Environ(),
-		"ANTHROPIC_BASE_URL="+server.URL, "ANTHROPIC_API_KEY=scripted",
-		"HTTPS_PROXY="+server.URL, "NO_PROXY=127.0.0.1", // any other request ends at the scripted model
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_TMPDIR="+c.home.Tmp)
 	stderr, err := os.CreateTemp(c.home.Tmp, "client-stderr-")
 	Check(tb, err)
 	cmd.Stderr, c.stderr = stderr, stderr.Name()

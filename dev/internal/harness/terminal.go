@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -76,18 +75,4 @@ func (t *Terminal) Await(text string) string {
 			t.home.tb.Fatalf("the screen never showed %q (%v):\n%s", text, err, screen)
 		}
 	}
-}
-
-// TEMP
-func (h *Home) client(args ...string) (*exec.Cmd, *model) {
-	m := &model{scripts: map[string]*script{}}
-	server := httptest.NewServer(m)
-	h.tb.Cleanup(server.Close)
-	cmd := exec.Command(Client(h.tb), args...)
-	cmd.Dir = h.Project
-	cmd.Env = append(h.Environ(),
-		"ANTHROPIC_BASE_URL="+server.URL, "ANTHROPIC_API_KEY=scripted",
-		"HTTPS_PROXY="+server.URL, "NO_PROXY=127.0.0.1",
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_TMPDIR="+h.Tmp)
-	return cmd, m
 }

@@ -110,6 +110,9 @@ func (r *Reader) Entries() iter.Seq[Entry] {
 // Offset is where the last line that was read, and that the client has finished, ends.
 func (r *Reader) Offset() int64 { return r.offset }
 
+// Size is that of the transcript when it was opened.
+func (r *Reader) Size() int64 { return r.size }
+
 // Resume makes Entries go on from the Offset of an earlier Reader.
 func (r *Reader) Resume(offset int64) { r.offset = min(max(offset, 0), r.size) }
 

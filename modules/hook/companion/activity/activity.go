@@ -148,8 +148,8 @@ func summarize(file transcript.File) (Summary, error) {
 	}, err
 }
 
-// Read goes through the whole conversation with this id.
-func Read(env companion.Env, id string) (*Conversation, error) {
+// Read returns the conversation with this id.
+func (f *Follower) Read(env companion.Env, id string) (*Conversation, error) {
 	file, err := transcript.Find(env.Root, id)
 	if err != nil {
 		return nil, err
@@ -157,7 +157,7 @@ func Read(env companion.Env, id string) (*Conversation, error) {
 	if file.ID != id {
 		return nil, fmt.Errorf("%w: %q", ErrNotFound, id)
 	}
-	c, err := tally(file.Path)
+	c, err := f.tally(file.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -168,7 +168,7 @@ func Read(env companion.Env, id string) (*Conversation, error) {
 	c.Blocks, _ = guard.Blocks(env.Root, id)
 	if folder, err := archive.FolderOf(env, history.Project(c.Dir)); err == nil {
 		c.Archives, _ = folder.List()
-		c.Archives = slices.DeleteFunc(c.Archives, func(f archive.File) bool { return f.Session != id })
+		c.Archives = slices.DeleteFunc(c.Archives, func(a archive.File) bool { return a.Session != id })
 	}
 	return c, nil
 }

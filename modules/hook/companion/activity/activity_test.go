@@ -32,7 +32,7 @@ func newEnv(t *testing.T, lines ...string) companion.Env {
 
 func read(t *testing.T, env companion.Env, id string) *Conversation {
 	t.Helper()
-	c, err := Read(env, id)
+	c, err := new(Follower).Read(env, id)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,8 +106,35 @@ func TestTurns(t *testing.T) {
 func TestUnknownID(t *testing.T) {
 	env := newEnv(t)
 	for _, id := range []string{"", "rec", "../p/recorded", "*"} {
-		if _, err := Read(env, id); !errors.Is(err, ErrNotFound) {
+		if _, err := new(Follower).Read(env, id); !errors.Is(err, ErrNotFound) {
 			t.Errorf("%q: %v", id, err)
 		}
+	}
+}
+
+func TestFollowingGivesWhatOneReadDoes(t *testing.T) {
+	env := newEnv(t)
+	path := filepath.Join(env.Root.ClaudeDir(), "projects", "p", "recorded.jsonl")
+	whole, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The transcript grows by whole lines, stops inside some and before the end of others, and at last shrinks.
+	var sizes []int
+	for i, c := range whole {
+		if c == '\n' {
+			sizes = append(sizes, i+1-[]int{0, 0, 0, 1, 0, 0, 9}[len(sizes)%7])
+		}
+	}
+	var follower Follower
+	for _, size := range append(sizes, len(whole), len(whole), sizes[len(sizes)/2]) {
+		if err := os.WriteFile(path, whole[:size], 0o600); err != nil {
+			t.Fatal(err)
+		}
+		got, err := follower.Read(env, "recorded")
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, got, read(t, env, "recorded"))
 	}
 }

@@ -3,7 +3,6 @@ package activity
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/buildtrim/buildtrim/modules/hook/transcript"
@@ -29,47 +28,20 @@ type agent struct {
 	// calls await their results.
 	calls map[string]transcript.Entry
 	last  transcript.Usage
+	// size is how much of the transcript has been read, and offset how much of that was in whole lines.
+	size, offset int64
 }
 
-func tally(path string) (*Conversation, error) {
-	shared := &work{tools: map[string]Tool{}, files: map[string]File{}}
-	main := agent{work: shared}
-	if err := main.read(path); err != nil {
-		return nil, err
-	}
-	c := &main.Conversation
-	for _, found := range transcript.Subagents(path) {
-		sub := agent{work: shared, subagent: true}
-		if err := sub.read(found.Path); err != nil {
-			c.Unreadable++
-		}
-		total := Subagent{Type: found.Type, Description: found.Description}
-		for _, turn := range sub.Turns {
-			total.Started = cmp.Or(total.Started, turn.Started)
-			total.Duration += turn.Duration
-			total.Calls += turn.Calls
-			total.Output += turn.Output
-		}
-		c.Subagents = append(c.Subagents, total)
-		c.Unreadable += sub.Unreadable
-	}
-	slices.SortStableFunc(c.Subagents, func(a, b Subagent) int { return a.Started.Compare(b.Started) })
-	c.Tasks = shared.tasks
-	c.Tools = slices.SortedFunc(maps.Values(shared.tools), func(a, b Tool) int {
-		return cmp.Or(b.Calls-a.Calls, cmp.Compare(a.Name, b.Name))
-	})
-	c.Files = slices.SortedFunc(maps.Values(shared.files), func(a, b File) int {
-		return cmp.Or(b.Edits-a.Edits, b.Reads-a.Reads, cmp.Compare(a.Path, b.Path))
-	})
-	return c, nil
-}
-
+// read goes on from where the last read of the transcript at path ended.
 func (a *agent) read(path string) error {
 	reader, err := transcript.Open(path)
 	if err != nil {
 		return err
 	}
-	a.calls = map[string]transcript.Entry{}
+	if reader.Size() == a.size {
+		return reader.Close()
+	}
+	reader.Resume(a.offset)
 	for entry := range reader.Entries() {
 		switch entry.Kind {
 		case transcript.Prompt, transcript.Wake:
@@ -84,7 +56,8 @@ func (a *agent) read(path string) error {
 			})
 		}
 	}
-	a.Unreadable = reader.Torn()
+	a.Unreadable += reader.Torn()
+	a.offset, a.size = reader.Offset(), reader.Size()
 	return reader.Close()
 }
 

@@ -12,12 +12,8 @@ import (
 	"github.com/buildtrim/buildtrim/modules/web/internal/chart"
 )
 
-const (
-	// maxChartTurns is how many of a conversation's last turns its charts have room for.
-	maxChartTurns = 60
-	// maxLiveBytes is the largest transcript whose page updates by itself. Each update reads all of it.
-	maxLiveBytes = 32 << 20
-)
+// maxChartTurns is how many of a conversation's last turns its charts have room for.
+const maxChartTurns = 60
 
 // Conversations lists the agent's conversations.
 type Conversations struct {
@@ -35,11 +31,7 @@ type Conversation struct {
 }
 
 func (p Conversation) head() head {
-	h := head{title: conversationTitle(p.Summary), section: "/activity"}
-	if p.Bytes <= maxLiveBytes {
-		h.stale = staleAtRest
-	}
-	return h
+	return head{title: conversationTitle(p.Summary), section: "/activity", stale: staleAtRest}
 }
 
 // shortPath writes a file of the conversation's folder without that folder.
