@@ -15,6 +15,10 @@ var secretLines = []string{
 	`AWS_SECRET_ACCESS_KEY = «wJalr/K7MDENG»`,
 	`SIGNING_KEY_BASE64=«TUlJRXZn»`,
 	`STRIPE_KEY=«a81Bc92Kd03Lm47Nq»`,
+	`DB_PASSWORD_STAGING=«hunter» GH_TOKEN_RELEASE=«abc» APP_STORE_API_KEY_CONTENT=«LS0t» FASTLANE_SESSION=«abc»`,
+	`security unlock-keychain -p «hunter» a.keychain && mkdir -p out`,
+	`security import a.p12 -k a.keychain -P «hunter» -T codesign`,
+	`xcrun altool --upload-app -f a.ipa -p «abcd-efgh»`,
 	`PGPASSWORD=«postgres» psql`,
 	`deploy --token «abc» --password=«hunter» --verbose`,
 	`mvn -Dsonar.token=«sqp_1a2b3c4d5e» -Ddb.password=«hunter»`,
@@ -82,6 +86,9 @@ var ordinaryLines = []string{
 	`Authorization: required`,
 	`missing Bearer token`,
 	`-----BEGIN CERTIFICATE-----`,
+	`Build description signature: 3f786850e387550fdab836ed7e6dc881`,
+	`PASSWORD_MIN_LENGTH=12 API_KEY_ID=AB12 SECRET_NAME=db TOKENIZER_MODE=fast SSH_AUTH_SOCK=/tmp/launchd.4F1RXm7sK/Listener`,
+	`update users set password=? where id=?`,
 	`want signature: func(int) error`,
 }
 

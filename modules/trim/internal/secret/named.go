@@ -12,6 +12,9 @@ func named(text string, word span) span {
 	if name == "-u" || name == "--user" {
 		return userPassword(text, word.end)
 	}
+	if len(name) == len("-p") && name[0] == '-' {
+		return shortFlagPassword(text, word)
+	}
 	kind := classify(name)
 	if kind == ordinary {
 		return span{}
@@ -36,7 +39,7 @@ func named(text string, word span) span {
 		return span{}
 	case !ok, tight && (isFlag || isVariable(name) && kind != weak || inQuery(text, word.start) && kind != weak):
 		return found
-	case !quoted && isCode(text, found):
+	case !quoted && isCode(text, found), !quoted && !tight && name == "signature": // as of an Xcode build description
 		return span{}
 	case looksRandom(value) && (kind != weak || len(value) >= 16):
 		return found
@@ -73,13 +76,25 @@ var endings = []struct {
 	{"auth", weak}, {"signature", weak},
 }
 
+// classify goes by the end of a name. A variable may add to that, as in DB_PASSWORD_STAGING, unless what it adds
+// names something about the secret, as in TOKEN_URL.
 func classify(name string) nameKind {
-	name = strings.TrimRight(name, "0123456789_")
-	for _, encoding := range [...]string{"_BASE", "_B", "_PROD", "_VALUE"} { // _BASE64 and _B64 have lost their digits
-		if stem, ok := strings.CutSuffix(name, encoding); ok && !strings.HasSuffix(stem, "SECRET_KEY") {
-			name = stem
+	kind := classifyEnd(name)
+	cut := strings.LastIndexByte(name, '_')
+	if kind != ordinary || cut < 0 || uppers.count(name[:1]) == 0 || !isVariable(name) ||
+		isOneOf(name[cut+1:], "url uri endpoint path file dir sock id name arn type length ttl timeout limit count enabled required") {
+		return kind
+	}
+	for ; cut > 0; cut = strings.LastIndexByte(name[:cut], '_') {
+		if kind = classifyEnd(name[:cut]); kind == weak || kind == likely || kind == strong {
+			return min(kind, likely)
 		}
 	}
+	return ordinary
+}
+
+func classifyEnd(name string) nameKind {
+	name = strings.TrimRight(name, "0123456789_")
 	if len(name) < len("auth") {
 		return ordinary
 	}
@@ -90,7 +105,7 @@ func classify(name string) nameKind {
 		}
 	}
 	switch {
-	case strings.HasSuffix(name, "_PASS"), strings.HasSuffix(name, "_PWD"), strings.HasSuffix(name, "_PAT"), name == "SSHPASS":
+	case strings.HasSuffix(name, "_PASS"), strings.HasSuffix(name, "_PWD"), strings.HasSuffix(name, "_PAT"), name == "SSHPASS", name == "FASTLANE_SESSION":
 		return likely
 	case strings.HasSuffix(name, "_KEY"), name == "sig":
 		return weak
@@ -199,9 +214,31 @@ func userPassword(text string, i int) span {
 	return span{found.start + len(user) + 1, found.end}
 }
 
+// passwordFlags are the commands that take a password after a one-letter flag.
+var passwordFlags = []struct{ flag, command string }{
+	{"-p", "security unlock-keychain "}, {"-p", "security create-keychain "}, {"-P", "security import "},
+	{"-k", "security set-key-partition-list "}, {"-p", "altool "}, {"-p", "docker login "},
+}
+
+func shortFlagPassword(text string, flag span) span {
+	const longestCommand = 400
+	for _, known := range passwordFlags {
+		if text[flag.start:flag.end] != known.flag {
+			continue
+		}
+		before := text[max(0, flag.start-longestCommand):flag.start]
+		if at := strings.LastIndex(before, known.command); at >= 0 && !strings.ContainsAny(before[at:], "\n;&|") {
+			if found := valueAt(text, blanks.skip(text, flag.end)); !isPlaceholder(text[found.start:found.end]) {
+				return found
+			}
+		}
+	}
+	return span{}
+}
+
 // isPlaceholder tells a value that hides nothing: empty, a switch, a reference to a variable, or masked already.
 func isPlaceholder(value string) bool {
-	if strings.Trim(value, "*.") == "" || strings.HasPrefix(value, hidden) || strings.IndexByte("<{(", value[0]) >= 0 {
+	if strings.Trim(value, "*.?") == "" || strings.HasPrefix(value, hidden) || strings.IndexByte("<{(", value[0]) >= 0 {
 		return true
 	}
 	if (value[0] == '$' || value[0] == '%') && (len(value) <= 2 || value[1] == '{' || value[1] == '(' || isVariable(value[1:])) {
