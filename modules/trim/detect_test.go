@@ -58,6 +58,8 @@ func TestDetectBuilds(t *testing.T) {
 		{"pytest -v a.py::test_b", "pytest", "to"},
 		{"uv run --with pytest-cov python3.12 -m pytest --cov=src", "pytest", "to"},
 		{"poetry run mypy .", "mypy", ""},
+		{"flake8 src", "flake8", ""},
+		{"python3 -m flake8", "flake8", ""},
 		{"coverage run -m unittest discover", "unittest", "t"},
 		{"python manage.py test", "manage.py test", "t"},
 		{"uvx ruff@0.6 check", "ruff check", ""},

@@ -23,6 +23,7 @@ const (
 	mostAlike    = 30  // messages of one shape
 	mostRepeats  = 20  // problems with the very same message
 	mostFiles    = 12  // files with that message that are named even so
+	mostForeign  = 2   // errors in others' files that keep their context beside one in the project's
 	fullRepeats  = 3   // of those, how many keep their context
 	briefContext = 10  // lines for the third and later problems of a shape
 	warningsRoom = 200 // no warning is added once this many characters of them are shown
@@ -71,6 +72,8 @@ func (p *page) addProblems() {
 		context     []string
 	}
 	shapes, messages := map[uint64]int{}, map[string]*message{}
+	// One mistake in the use of a template makes dozens of errors in the library.
+	foreign, hasOwn := 0, slices.ContainsFunc(problems, func(q Problem) bool { return q.Kind == KindError && q.File != "" && !q.Foreign })
 	for _, problem := range groupRepeats(problems) {
 		said := problem.wording()
 		m := messages[said]
@@ -81,8 +84,11 @@ func (p *page) addProblems() {
 			shapes[shape]++
 		}
 		it := item{Problem: problem, said: said, cost: m.cost}
-		if m.times > 0 {
-			it.cost = max(m.cost+1, repeatCost(m.times, len(m.files), m.files[problem.File]))
+		if times := m.times; times > 0 {
+			if problem.Test != "" { // a test's name says more than a line number
+				times /= 2
+			}
+			it.cost = max(m.cost+1, repeatCost(times, len(m.files), m.files[problem.File]))
 			it.repeats = p.items[len(p.items)-1].said == said
 		}
 		if !it.repeats || problem.Test == "" && m.times < fullRepeats {
@@ -92,6 +98,13 @@ func (p *page) addProblems() {
 			}
 			m.context = append(m.context, context...)
 			it.context = contextRows(context, it.cost, len(messages)-1+m.times, m.alike+m.times)
+		}
+		if problem.Foreign {
+			if foreign++; foreign > mostForeign && hasOwn {
+				if it.cost, it.context = max(it.cost, costDetail+100*foreign), nil; foreign > 4*mostForeign {
+					it.cost = costUnwelcome
+				}
+			}
 		}
 		m.times++
 		m.files[problem.File]++
@@ -195,9 +208,15 @@ func dedent(texts []string) []string {
 }
 
 func (p *page) addOutput() {
+	const errorWeight = 70
+	urgent := 3
 	for i, line := range p.report.Output {
 		// The heaviest lines rank with the causes, and the lightest with the details.
-		p.output = append(p.output, row{text: line.Text, line: line.Line, cost: costCause + 300 + (100-line.Weight)*50 + i%50})
+		cost := costCause + 300 + (100-line.Weight)*50 + i%50
+		if line.Weight >= errorWeight && urgent > 0 { // another cause must not wait behind hundreds of findings
+			cost, urgent = costCause+10, urgent-1
+		}
+		p.output = append(p.output, row{text: line.Text, line: line.Line, cost: cost})
 	}
 }
 

@@ -60,7 +60,7 @@ type Problem struct {
 	Log Span `json:"log"`
 	// Fingerprint identifies the problem from run to run. It holds no line numbers, times or addresses.
 	Fingerprint string `json:"fingerprint"`
-	// Foreign marks a warning that is not in one of the project's own files.
+	// Foreign marks a warning or an error that is not in one of the project's own files.
 	Foreign bool `json:"foreign,omitempty"`
 	// Flaky marks a test that also passed on the same source. The caller may set it before rendering.
 	Flaky bool `json:"flaky,omitempty"`

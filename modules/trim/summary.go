@@ -99,7 +99,9 @@ func (t *Trimmer) addProblems(r *Report, found engine.Findings) {
 		}
 	}
 	for _, entry := range entries {
-		r.Problems = append(r.Problems, t.problem(entry))
+		p := t.problem(entry)
+		p.Foreign = p.Kind == KindError && p.Line > 0 && !t.paths.Own(entry.File)
+		r.Problems = append(r.Problems, p)
 	}
 	slices.SortStableFunc(r.Problems, func(a, b Problem) int { return cmp.Compare(a.rank(), b.rank()) })
 	r.Retried = slices.DeleteFunc(r.Retried, func(test string) bool {
@@ -189,7 +191,8 @@ func (t *Trimmer) addOutput(r *Report, found engine.Findings) {
 	need := r.need(t.detection.WantsOutput)
 	inProblems := r.problemText()
 	shown := func(number int, text string) bool {
-		return inProblems[t.paths.Shorten(text)] || need != fallback.Cause && slices.ContainsFunc(r.Problems, func(p Problem) bool {
+		_, unlabelled, labelled := strings.Cut(text, "] ") // a problem may quote a log record without its label
+		return inProblems[t.paths.Shorten(text)] || labelled && inProblems[t.paths.Shorten(unlabelled)] || need != fallback.Cause && slices.ContainsFunc(r.Problems, func(p Problem) bool {
 			return p.File != "" && p.Test == "" && p.Log.First <= number && number <= min(p.Log.Last, p.Log.First+len(p.Context)+3)
 		})
 	}
@@ -217,17 +220,11 @@ func (t *Trimmer) addOutput(r *Report, found engine.Findings) {
 	}
 }
 
-// failureMarks returns the lines where something failed for a reason that may be in the lines before. A
-// symptom soon after a recognised cause needs no other.
+// failureMarks returns the lines where something failed for a reason that may be in the lines before.
 func failureMarks(entries []engine.Entry) []int {
-	const reach = 300
 	var marks []int
-	lastCause := -reach
 	for _, e := range entries {
-		if !e.Symptom {
-			lastCause = e.Last
-		}
-		if e.Test != "" || !e.Symptom && e.File == "" || e.Symptom && e.First >= lastCause+reach {
+		if e.Test != "" || e.Symptom || e.File == "" {
 			marks = append(marks, e.First)
 		}
 	}

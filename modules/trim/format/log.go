@@ -17,6 +17,8 @@ type Log interface {
 	// Output returns, of the unrecognised lines after line number since, the most telling few. It gives
 	// what a failing test or script printed.
 	Output(since, most int) []string
+	// OutputBetween is Output for the lines after line number since and before until.
+	OutputBetween(since, until, most int) []string
 	// Before returns the start of the nth line before the current one, whoever claimed it, for n from 1 to 7.
 	Before(n int) Line
 	// Claim marks the n lines before the current one as recognised.

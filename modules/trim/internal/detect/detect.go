@@ -136,6 +136,9 @@ func programName(word string) string {
 
 // withoutVersion reduces "python3.12" to "python" and "clang++-17" to "clang++".
 func withoutVersion(name string) string {
+	if name == "flake8" { // its digit is no version
+		return name
+	}
 	return strings.TrimRight(name, "0123456789.-")
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxContextLines = 60
+	maxContextLines = 90
 	maxContextLine  = 1000
 	maxRemarks      = 100
 	gap             = "…" // stands for lines of context that were left out
@@ -76,7 +76,12 @@ func (e *Engine) Context(p *format.Problem, more ...string) {
 func (e *Engine) Hold(take func(format.Line) bool) { e.holder, e.hold = e.current, take }
 
 // Output implements format.Log.
-func (e *Engine) Output(since, most int) []string { return e.unknown.Since(since, most) }
+func (e *Engine) Output(since, most int) []string { return e.OutputBetween(since, e.line+1, most) }
+
+// OutputBetween implements format.Log.
+func (e *Engine) OutputBetween(since, until, most int) []string {
+	return e.unknown.Between(since, until, most)
+}
 
 // Before implements format.Log.
 func (e *Engine) Before(n int) format.Line {

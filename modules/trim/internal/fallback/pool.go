@@ -133,14 +133,15 @@ func (p *Pool) Acquit(since int) {
 	p.glowFor = 0
 }
 
-// Since returns the most telling of the lines after a line number, in their order: errors, then the latest.
-func (p *Pool) Since(number, most int) []string {
+// Between returns the most telling of the lines between two line numbers, in their order: errors, then the latest.
+func (p *Pool) Between(since, until, most int) []string {
 	const reach = 200
-	from := len(p.entries)
-	for from > 0 && len(p.entries)-from < reach && p.entries[from-1].number > number {
+	end, _ := slices.BinarySearchFunc(p.entries, until, func(e entry, number int) int { return cmp.Compare(e.number, number) })
+	from := end
+	for from > 0 && end-from < reach && p.entries[from-1].number > since {
 		from--
 	}
-	candidates := p.read(p.entries[from:])
+	candidates := p.read(p.entries[from:end])
 	for i := range candidates {
 		c := &candidates[i]
 		c.weight = c.alarm + 20/(len(candidates)-i)

@@ -45,6 +45,12 @@ func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
 			raiseHeadings(candidates, i, own)
 		}
 	}
+	if need != Cause && end >= 0 {
+		if last := candidates[end].number; last > p.lastKnown {
+			marks = append(marks, last+1)
+		}
+		raiseOddLines(candidates, marks)
+	}
 	for i := end + 1; i < len(candidates); i++ { // the clean-up
 		candidates[i].weight /= 10
 	}
@@ -55,6 +61,33 @@ func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
 			c.weight = min(c.weight, head)
 		}
 	}
+}
+
+// raiseOddLines weighs the few lines that stand out in the unrecognised output before each failure. One recognised
+// cause does not explain every failure of a build, and a script need use no alarming word.
+func raiseOddLines(candidates []candidate, marks []int) {
+	const most, reach, longest, firstGap = 5, 400, 300, 4
+	weight, _ := Aside.limits()
+	last := slices.Max(append([]int{0}, marks...))
+	for _, mark := range marks {
+		at, next, left := indexOf(candidates, mark), mark-firstGap+2, most
+		for i := at - 1; i >= max(0, at-reach) && left > 0 && candidates[i].number >= next-2 && !candidates[i].acquitted; i-- {
+			c := &candidates[i]
+			if next = c.number; c.kind != prose || c.alike > 2 || c.row > 0 || len(c.text) > longest || !strings.Contains(c.text, " ") {
+				continue
+			}
+			if c.weight = max(c.weight, weight); mark == last && c.number == mark-1 {
+				c.weight = MaxWeight - 1
+			}
+			left--
+		}
+	}
+}
+
+// indexOf returns the index of the first line at or after a line number.
+func indexOf(candidates []candidate, number int) int {
+	at, _ := slices.BinarySearchFunc(candidates, number, func(c candidate, number int) int { return cmp.Compare(c.number, number) })
+	return at
 }
 
 func (c *candidate) routine() bool { return c.alike > commonShape }
@@ -135,8 +168,7 @@ func (p *Pool) nearness(candidates []candidate, end int, need Need, marks []int)
 		}
 	}
 	for _, mark := range marks {
-		at, _ := slices.BinarySearchFunc(candidates, mark, func(c candidate, number int) int { return cmp.Compare(c.number, number) })
-		lead(candidates[:at], near, mark, need)
+		lead(candidates[:indexOf(candidates, mark)], near, mark, need)
 	}
 	return near
 }
@@ -224,11 +256,14 @@ func spreadUp(candidates []candidate, at, share int) {
 
 // raiseHeadings weighs the lines that an alarming line is indented under, which name its file or its test.
 func raiseHeadings(candidates []candidate, at, weight int) {
-	const reach = 40
+	const reach, shortHeading = 40, 120
 	indent := candidates[at].indent()
 	for i := at - 1; i >= max(0, at-reach) && indent > 0 && candidates[i+1].number-candidates[i].number <= 3; i-- {
 		if c := &candidates[i]; c.indent() < indent {
 			indent, weight = c.indent(), weight*85/100
+			if len(c.text) < shortHeading && !c.kind.progress() && c.kind != stack && !candidates[at].routine() {
+				c.weight = max(c.weight, weight) // however many files or tests have a heading like it
+			}
 			c.weight = max(c.weight, c.beside(weight, false))
 		}
 	}

@@ -14,7 +14,7 @@ func (*cmake) Spec() format.Spec {
 		Name:     "cmake",
 		Prefixes: []string{"CMake Error", "CMake Warning", "CMake Deprecation Warning", "-- "},
 		Needles:  []string{"%] Building ", "%] Built target ", "%] Linking ", "%] Generating "},
-		Chatter:  []string{"Consolidate compiler generated", "Scanning dependencies of", "This warning is for project developers"},
+		Chatter:  []string{"Consolidate compiler generated", "Scanning dependencies of", "This warning is for project developers", `See also "`, "CMake Generate step failed"},
 		Tools:    []string{"cmake"},
 	}
 }
@@ -30,7 +30,7 @@ func (c *cmake) Read(log format.Log, line format.Line) bool {
 	_, location, _ := strings.Cut(text, " at ")
 	if place, _, ok := format.CutPlace(location); ok {
 		d.problem.At(place)
-		d.frame(frame{Place: place})
+		d.frame(frame{Place: place, function: between(location, " (", ")")})
 	} else {
 		d.text(line)
 	}
@@ -42,7 +42,7 @@ func (c *cmake) Read(log format.Log, line format.Line) bool {
 		case line.Indent() == 0 && line.Text != "":
 			return false
 		case inStack && isPlace:
-			d.frame(frame{Place: place})
+			d.frame(frame{Place: place, function: between(line.Text, " (", ")")})
 		case len(d.body) == 0 && d.problem.Message != "" && line.Indent() == d.margin && log.Before(1).Text != "":
 			d.problem.Message += " " + line.Text // CMake wraps its sentences
 		default:

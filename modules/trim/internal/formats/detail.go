@@ -3,18 +3,22 @@ package formats
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // How much of each part of a failure is kept.
 const (
-	mostBodyLines  = 24
-	mostFrames     = 4
-	mostCauseLines = 10
-	framesPerCause = 2
+	mostBodyLines    = 24
+	mostMessageLines = 36
+	mostChainLines   = 17 // of all causes together
+	mostFrames       = 4
+	mostCauseLines   = 10
+	framesPerCause   = 3
 	// diffContext is how many unchanged lines are kept on each side of a change.
-	diffContext = 2
+	diffContext = 3
 	// longestBlock is the most lines that are held for one failure.
 	longestBlock = 100_000
 )
@@ -27,19 +31,22 @@ type detail struct {
 
 	body    []string // the rest of the message
 	rest    sample   // of a message too long to keep
+	sides   *sides   // of a comparison that is printed in full
 	margin  int      // the indentation of the message
 	source  string   // the line of code that failed
 	frames  []frame  // the project's frames, innermost first
 	causes  []string // underlying errors, each with its frames
+	values  []string // of variables
 	printed sample   // what the test printed
 
 	sourceNext  bool // the line of code follows
 	sawFrame    bool // of any kind, so the message is over
 	causeFrames int  // frames under the latest cause
 
-	inDiff    bool
-	unchanged []string // the lines of a diff that wait to see whether a change follows
-	trailing  int      // how many more unchanged lines to keep after a change
+	inDiff       bool
+	unchanged    []string // the lines of a diff that wait to see whether a change follows
+	changeIndent int      // of the latest change
+	trailing     int      // how many more unchanged lines to keep after a change
 }
 
 // begin adds a problem, to be filled in.
@@ -53,18 +60,25 @@ func (d *detail) text(line format.Line) {
 	case line.Text == "":
 		return
 	case d.problem.Message == "":
-		d.problem.Message, d.margin = line.Text, line.Indent()
-		d.inDiff = startsDiff(line.Text)
+		d.margin = line.Indent()
+		earlier := d.body
+		d.say(line.Text)
+		d.body = earlier
 	case startsDiff(line.Text):
-		d.inDiff, d.unchanged = true, nil
+		d.inDiff, d.unchanged, d.sides, d.trailing, d.changeIndent = true, nil, nil, diffContext, -1
 		if !format.HasPrefix(line.Text, "@@", "Diff:", "Full diff:") {
 			d.keep(line.Text)
 		}
+	case d.compare(line):
 	case !d.inDiff:
-		d.keep(d.dedent(line))
+		if d.keep(d.dedent(line)); headsSide(line.Text) && len(d.rest) == 0 {
+			d.sides = &sides{at: len(d.body)}
+		}
 	case format.HasPrefix(line.Text, "-", "+", "?"):
 		d.keep(append(d.unchanged, d.dedent(line))...)
-		d.unchanged, d.trailing = nil, diffContext
+		d.unchanged, d.trailing, d.changeIndent = nil, diffContext, line.Indent()
+	case line.Indent() <= d.changeIndent && line.Text[0] < utf8.RuneSelf && d.changeIndent > 0: // after the diff; go-cmp may indent with a no-break space
+		d.keep(d.dedent(line))
 	case d.trailing > 0:
 		d.trailing--
 		d.keep(d.dedent(line))
@@ -74,7 +88,18 @@ func (d *detail) text(line format.Line) {
 	d.update()
 }
 
+// say starts the message afresh.
+func (d *detail) say(text string) {
+	d.problem.Message, d.body, d.rest, d.sides, d.inDiff = contrastWithin(text), nil, nil, nil, startsDiff(text)
+	if headsSide(text) {
+		d.sides = new(sides)
+	}
+}
+
 func startsDiff(text string) bool {
+	if text == "- Expected:" || text == "+ Received:" { // Vitest's, over values of different types
+		return false
+	}
 	return format.HasPrefix(text, "@@ ", "Diff:", "Full diff:", "- Expected", "+ Received", "- Snapshot", "+ actual - expected", "--- Expected",
 		"+++ Actual") || format.Contains(text, "(-want", "(-got")
 }
@@ -83,16 +108,27 @@ func (d *detail) dedent(line format.Line) string {
 	return line.Raw[min(d.margin, line.Indent()):]
 }
 
-func (d *detail) keep(lines ...string) {
-	for _, line := range lines {
-		if len(d.body) < mostBodyLines {
+func (d *detail) keep(texts ...string) {
+	for _, line := range texts {
+		line = contrastWithin(line)
+		if last := len(d.body) - 1; last >= 0 && len(d.rest) == 0 {
+			d.body[last], line = contrast(d.body[last], line)
+		}
+		if len(d.body) == mostMessageLines {
+			d.body = foldRuns(d.body)
+		}
+		switch {
+		case len(d.body) < mostMessageLines:
 			d.body = append(d.body, line)
 			continue
+		case len(d.body) == mostMessageLines:
+			d.body = append(d.body, elision)
 		}
-		if len(d.body) == mostBodyLines {
-			d.body = append(d.body, "...")
+		if isChange(line) {
+			d.rest.put(sampled{text: line, shape: lines.Hash(line), worth: change})
+		} else {
+			d.rest.add(line)
 		}
-		d.rest.add(line)
 	}
 }
 
@@ -110,11 +146,12 @@ func (d *detail) frame(f frame) {
 	switch {
 	case !f.own(d.log):
 	case len(d.causes) > 0 && len(d.frames) > 0:
-		if d.causeFrames < framesPerCause && len(d.causes) < mostCauseLines && d.causes[len(d.causes)-1] != "  "+f.String() {
+		if d.causeFrames < framesPerCause && len(d.causes) < mostChainLines && d.causes[len(d.causes)-1] != "  "+f.String() {
 			d.causeFrames++
 			d.causes = append(d.causes, "  "+f.String())
 		}
-	case len(d.frames) < mostFrames && !slices.ContainsFunc(d.frames, f.sameLine):
+	case slices.ContainsFunc(d.frames, f.sameLine):
+	case len(d.frames) < mostFrames, len(d.frames) == mostFrames && f.inTest() && !slices.ContainsFunc(d.frames, frame.inTest):
 		d.frames = append(d.frames, f)
 	}
 	d.update()
@@ -139,7 +176,7 @@ func (d *detail) deeper(f frame) bool {
 // cause starts an underlying error, or another stack of the same report. The frames that follow are its own.
 // In a long chain the middle gives way, since the last cause is the root.
 func (d *detail) cause(text string) {
-	if over := len(d.causes) + 1 + framesPerCause - mostCauseLines; over > 0 {
+	if over := len(d.causes) + 1 + framesPerCause - mostChainLines; over > 0 {
 		d.causes = slices.Delete(d.causes, 1+framesPerCause, 1+framesPerCause+over)
 	}
 	d.causes, d.causeFrames = append(d.causes, text), 0
@@ -157,18 +194,23 @@ func (d *detail) demote() {
 }
 
 // restart forgets the message, for a better one to follow.
-func (d *detail) restart() {
-	d.problem.Message, d.body, d.rest, d.inDiff = "", nil, nil, false
-}
+func (d *detail) restart() { d.say("") }
 
 // print takes lines that the test printed.
-func (d *detail) print(lines ...string) {
-	for _, text := range lines {
+func (d *detail) print(texts ...string) {
+	for _, text := range texts {
 		if text != "" {
 			d.printed.add(text)
 		}
 	}
 	d.update()
+}
+
+// note is print for a line that stands apart from the problem in the log.
+func (d *detail) note(text string) {
+	last := d.problem.Last
+	d.print(text)
+	d.problem.Last = last
 }
 
 // update writes the parts into the problem.
@@ -189,7 +231,7 @@ func (d *detail) update() {
 			p.Context = append(p.Context, f.String())
 		}
 	}
-	p.Context = d.printed.appendTo(append(p.Context, d.causes...))
+	p.Context = d.printed.appendTo(append(append(p.Context, d.causes...), d.values...))
 }
 
 // hold is Log.Hold with a limit, for blocks whose end is a line that a killed tool never prints.

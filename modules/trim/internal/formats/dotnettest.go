@@ -63,7 +63,13 @@ func holdDotnetFailure(log format.Log, d *detail) {
 		case printing:
 			d.print(text)
 		case strings.HasPrefix(text, "at ") && strings.Contains(text, "("):
-			d.frame(dotnetFrame(text))
+			f := dotnetFrame(text)
+			// Without symbols a frame has no place, and only its name says whose it is.
+			if f.Line == 0 && len(d.frames) == 0 && len(d.printed) < framesPerCause &&
+				!format.HasPrefix(text[len("at "):], "System.", "Microsoft.", "Xunit.", "NUnit.", "FluentAssertions.", "Shouldly.", "Moq.", "Castle.", "InvokeStub") {
+				d.print("at " + between(text, "at ", "("))
+			}
+			d.frame(f)
 		default:
 			d.text(line)
 		}

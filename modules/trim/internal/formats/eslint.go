@@ -6,14 +6,14 @@ import (
 	"github.com/buildtrim/buildtrim/modules/trim/format"
 )
 
-// eslint reads ESLint's default output: a file's name, then a row for each finding.
+// eslint reads the default output of ESLint and Stylelint: a file's name, then a row for each finding.
 type eslint struct{ warnings warningList }
 
 func (*eslint) Spec() format.Spec {
 	return format.Spec{
 		Name:     "eslint",
 		Prefixes: []string{"ESLint found too many warnings"},
-		Needles:  []string{"  error  ", "  warning  ", " problems (", " problem ("},
+		Needles:  []string{"  error  ", "  warning  ", "  ✖  ", "  ⚠  ", " problems (", " problem ("},
 		Tools:    []string{"eslint"},
 	}
 }
@@ -44,12 +44,13 @@ func (e *eslint) row(log format.Log, file, text string) *format.Problem {
 	place.Line, text, numbered = format.CutNumber(text)
 	place.Column, text, ok = format.CutNumber(strings.TrimPrefix(text, ":"))
 	severity, message, _ := strings.Cut(strings.TrimLeft(text, " "), "  ")
-	if !numbered || !ok || severity != "error" && severity != "warning" {
+	isWarning := severity == "warning" || severity == "⚠"
+	if !numbered || !ok || !isWarning && severity != "error" && severity != "✖" {
 		return nil
 	}
 	message = strings.TrimLeft(message, " ")
 	if words, rule, ok := cutLast(message, "  "); ok {
 		message = strings.TrimRight(words, " ") + " (" + rule + ")"
 	}
-	return e.warnings.add(log, severity == "warning", place, message)
+	return e.warnings.add(log, isWarning, place, message)
 }

@@ -28,6 +28,11 @@ func placeString(p format.Place) string {
 
 func (f frame) sameLine(other frame) bool { return f.File == other.File && f.Line == other.Line }
 
+// inTest tells a frame in a file that is named like a test.
+func (f frame) inTest() bool {
+	return format.Contains(f.File[strings.LastIndexAny(f.File, `/\`)+1:], "test", "Test", "spec.", "Spec.")
+}
+
 func (f frame) own(log format.Log) bool {
 	return !f.foreign && f.Line > 0 && !format.HasPrefix(f.File, "<", "node:", "internal/process") && log.Own(f.File) &&
 		!format.Contains(f.File, "/lib/python", "/lib/pypy", "/libsanitizer/", "/compiler-rt/", "sysdeps/", "/csu/", "/rustc/", "_testmain.go")

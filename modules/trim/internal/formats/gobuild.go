@@ -70,7 +70,9 @@ func (g *goBuild) diagnostic(log format.Log, line format.Line) bool {
 	}
 	g.heading = 0
 	p := addAt(log, format.Error, place, message)
-	if strings.HasSuffix(message, ")") && !strings.Contains(message[strings.LastIndexByte(message, '(')+1:], " ") && log.Command().Tool != "go" {
+	if strings.HasPrefix(message, `running "`) && strings.Contains(message, "exit status") { // the generator has said why
+		(&detail{log: log, problem: p}).print(lastWords(log, 0)...)
+	} else if strings.HasSuffix(message, ")") && !strings.Contains(message[strings.LastIndexByte(message, '(')+1:], " ") && log.Command().Tool != "go" {
 		holdLintedSource(log, p)
 	} else {
 		holdIndented(log, p, line)

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
@@ -38,13 +39,40 @@ func (g *goTest) crashed(text string) bool {
 	return true
 }
 
+// loggedTrace reads a stack that no panic announced, such as net/http logs when a handler panics. It matters only
+// if the test then fails.
+func (g *goTest) loggedTrace(line format.Line) bool {
+	if !g.active || !strings.HasSuffix(line.Text, " [running]:") {
+		return false
+	}
+	g.logged = &format.Problem{Message: g.log.Before(1).Text, Test: g.current}
+	t := &goTrace{detail: &detail{log: g.log, problem: g.logged}}
+	t.take(line)
+	hold(g.log, longestBlock, func(line format.Line) bool { return !strings.HasPrefix(line.Raw, " ") && t.take(line) })
+	return true
+}
+
+// takeLogged returns the lines of that trace, unless it was another test's.
+func (g *goTest) takeLogged(test string) []string {
+	p := g.logged
+	if p == nil || p.Line == 0 || p.Test != "" && !strings.HasPrefix(test+"/", p.Test+"/") && !strings.HasPrefix(p.Test, test+"/") {
+		return nil
+	}
+	g.logged = nil
+	return append([]string{p.Message, "at " + placeString(format.Place{File: p.File, Line: p.Line})}, p.Context...)
+}
+
 // goTrace reads the stacks of goroutines, in which each frame takes two lines.
 type goTrace struct {
 	*detail
 	function string
 	// heading is that of the current stack, until one of its frames turns out to be the project's.
-	heading    string
-	stacks     int
+	heading string
+	stacks  int
+	// tops are where the stacks so far entered the project. Workers wait in one place by the hundred, so a stack
+	// that repeats one is skipped.
+	tops       []frame
+	skipping   bool
 	everyStack bool // in a hang, the first goroutine is not the one at fault
 	inStacks   bool
 }
@@ -90,7 +118,7 @@ func (t *goTrace) takeRace(line format.Line) bool {
 }
 
 func (t *goTrace) takeFrame(line format.Line) bool {
-	const mostStacks = 3
+	const mostTops = 64
 	place, _, isPlace := format.CutPlace(line.Text)
 	if !isPlace || line.Indent() == 0 {
 		function, _, isCall := cutLast(line.Text, "(")
@@ -107,12 +135,20 @@ func (t *goTrace) takeFrame(line format.Line) bool {
 		return true
 	}
 	if t.heading != "" {
-		if t.stacks++; t.stacks > 1 && t.everyStack && t.stacks <= mostStacks {
-			t.cause(t.heading)
+		t.stacks++
+		isGoroutine := strings.HasPrefix(t.heading, "goroutine ") // both sides of a race may be on one line
+		t.skipping = t.stacks > 1 && (!t.everyStack || isGoroutine && slices.ContainsFunc(t.tops, f.sameLine))
+		if !t.skipping {
+			t.tops = appendLast(t.tops, mostTops, f)
+			if t.stacks > 1 {
+				t.cause(t.heading)
+			} else if t.everyStack && isGoroutine {
+				t.keep(t.heading)
+			}
 		}
 		t.heading = ""
 	}
-	if t.stacks <= 1 || t.everyStack && t.stacks <= mostStacks {
+	if !t.skipping {
 		t.frame(f)
 		if _, name, _ := strings.Cut(f.function, "."); t.problem.Test == "" && strings.HasPrefix(name, "Test") {
 			t.problem.Test, _, _ = strings.Cut(name, ".")

@@ -36,10 +36,12 @@ func (f *goFailure) take(line format.Line) {
 	}
 	place, text, _ := format.CutPlace(line.Text)
 	failure := soundsLikeFailure(line.Text)
-	f.aside, f.leads, f.inDiff, f.margin = false, false, startsDiff(text), 0
+	f.aside, f.leads, f.inDiff, f.margin, f.sides = false, false, startsDiff(text), 0, nil
 	switch p := f.problem; {
 	case f.sure && failure && f.novel(text):
-		f.keep(line.Text)
+		if f.keep(line.Text); headsSide(text) && len(f.rest) == 0 {
+			f.sides = &sides{at: len(f.body)}
+		}
 	case f.sure, isRecord(text) && p.Line > 0 && !isRecord(p.Message):
 		f.aside = true
 		f.print(line.Text)
@@ -49,7 +51,8 @@ func (f *goFailure) take(line format.Line) {
 			f.print(f.body...)
 		}
 		p.At(place)
-		p.Message, f.body, f.rest, f.sure, f.leads = text, nil, nil, failure, true
+		f.say(text)
+		f.sure, f.leads = failure, true
 		if strings.HasPrefix(text, "panic: ") {
 			f.trace = &goTrace{detail: f.detail}
 		}

@@ -17,21 +17,37 @@ type goTest struct {
 	current string
 	since   int
 	tape    tape
+	// turns holds the latest stretches of the log that were one test's. Subtests and parallel tests have
+	// their results long after.
+	turns     [128]goTurn
+	turnCount int
+	verbose   bool
+	// logged is the latest stack trace that was printed and survived.
+	logged *format.Problem
 	// indent is that of the latest message; takeMore records the lines that continue it.
 	indent   int
 	takeMore func(format.Line) bool
 
+	// counted says that failures were printed as they came, so gotestsum's closing list repeats them.
+	counted bool
+
 	packageStart int
+	printed      []string        // before the latest failure, by a test that is not known
 	failure      *goFailure      // the package's latest
 	crash        *format.Problem // the package's panic, race or signal
+}
+
+type goTurn struct {
+	test         string
+	since, until int
 }
 
 func (*goTest) Spec() format.Spec {
 	return format.Spec{
 		Name: "go test",
 		Prefixes: []string{
-			"=== ", "--- ", "ok  \t", "?   \t", "FAIL", "PASS", "Benchmark", "signal: ", "exit status ",
-			"panic: ", "fatal error: ", "WARNING: DATA RACE", "SIGSEGV: ", "SIGABRT: ", "SIGQUIT: ",
+			"=== ", "--- ", "ok  \t", "?   \t", "FAIL", "PASS", "Benchmark", "DONE ", "signal: ", "exit status ",
+			"panic: ", "fatal error: ", "WARNING: DATA RACE", "SIGSEGV: ", "SIGABRT: ", "SIGQUIT: ", "goroutine ",
 		},
 		Needles: []string{".go:"},
 		Chatter: []string{"goos: ", "goarch: ", "pkg: ", "cpu: ", "testing: warning: no tests", "coverage: ", "==================", "fuzz: "},
@@ -57,6 +73,10 @@ func (g *goTest) Read(log format.Log, line format.Line) bool {
 		return g.endPackage(text)
 	case text == "PASS", text == "FAIL", strings.HasPrefix(text, "exit status "):
 		return g.active
+	case strings.HasPrefix(text, "goroutine "):
+		return g.loggedTrace(line)
+	case format.HasPrefix(text, "PASS ", "FAIL ", "DONE "):
+		return g.summed(text)
 	case strings.HasPrefix(text, "Benchmark"):
 		if strings.Contains(text, "/op") {
 			log.RanTests()
@@ -68,11 +88,33 @@ func (g *goTest) Read(log format.Log, line format.Line) bool {
 	return g.crashed(text)
 }
 
+// summed reads gotestsum's "PASS cart.TestTotal (0.00s)" and "DONE 62 tests, 2 failures in 0.6s".
+func (g *goTest) summed(text string) bool {
+	verb, rest, _ := strings.Cut(text, " ")
+	if verb != "DONE" {
+		isTest := format.Contains(rest, ".Test", ".Example", ".Fuzz") && strings.HasSuffix(rest, "s)")
+		if isTest && verb == "PASS" {
+			g.log.Acquit(g.since)
+			g.since = g.log.LineNumber()
+		}
+		return isTest || g.log.Command().Tool == "gotestsum" && !strings.Contains(rest, " ")
+	}
+	tests := format.NumberBefore(rest, " test")
+	if !startsWithDigit(rest) || !format.Contains(rest, " tests", " test ", " test,") || !strings.Contains(rest, " in ") {
+		return false
+	}
+	g.log.Totals(tests, format.NumberBefore(rest, " failure"), format.NumberBefore(rest, " skipped"))
+	g.log.Summary(text, tests)
+	g.counted = false
+	return true
+}
+
 func (g *goTest) switchTest(text string) bool {
 	verb, name, _ := strings.Cut(text, " ")
 	name = strings.TrimLeft(name, " ")
 	switch verb {
 	case "RUN":
+		g.verbose = true
 		g.log.Start(name)
 	case "PAUSE":
 		name = ""
@@ -80,13 +122,23 @@ func (g *goTest) switchTest(text string) bool {
 	case "FAIL:": // gotestsum's summary: "=== FAIL: package Test (0.00s)"
 		name, _, _ = cutLast(name, " (")
 		_, name, _ = strings.Cut(name, " ")
-		g.failed(name, 0)
-		g.log.End(name, format.Fail, 0)
+		if g.failed(name, 0); g.counted {
+			g.failure.problem.Withdrawn = true
+		} else {
+			g.log.End(name, format.Fail, 0)
+		}
 		name = ""
+	case "Failed", "Errors":
+		return name == "" && g.log.Command().Tool == "gotestsum"
 	default:
 		return false
 	}
-	g.active, g.current, g.since = true, name, g.log.LineNumber()
+	now := g.log.LineNumber()
+	if g.current != "" && now > g.since+1 {
+		g.turns[g.turnCount%len(g.turns)] = goTurn{g.current, g.since, now}
+		g.turnCount++
+	}
+	g.active, g.current, g.since = true, name, now
 	return true
 }
 
@@ -102,7 +154,7 @@ func (g *goTest) result(line format.Line) bool {
 	case "SKIP":
 		outcome = format.Skip
 	case "FAIL":
-		outcome = format.Fail
+		outcome, g.counted = format.Fail, true
 		if g.failed(name, line.Indent()) {
 			outcome = format.Uncounted
 		}
@@ -122,7 +174,7 @@ func (g *goTest) result(line format.Line) bool {
 
 // message records a line of t.Log or t.Error. Nothing tells the two apart until the test ends.
 func (g *goTest) message(line format.Line) bool {
-	if g.current == "" || !isGoMessage(line.Text) {
+	if g.current == "" || line.Raw[0] == '\t' || !isGoMessage(line.Text) { // a tab comes before a stack frame
 		return false
 	}
 	g.tape.record(g.current, line.Text, g.log.LineNumber())
@@ -164,6 +216,11 @@ func (g *goTest) failed(name string, indent int) (replaces bool) {
 	if strings.HasPrefix(name, "Benchmark") { // -run does not choose those
 		f.problem.Selector = ""
 	}
+	for i := range min(g.turnCount, len(g.turns)) {
+		if turn := g.turns[(max(0, g.turnCount-len(g.turns))+i)%len(g.turns)]; turn.test == name {
+			f.print(g.log.OutputBetween(turn.since, turn.until, mostOutput)...)
+		}
+	}
 	if name == g.current {
 		f.print(outputSince(g.log, g.since)...)
 	}
@@ -172,6 +229,14 @@ func (g *goTest) failed(name string, indent int) (replaces bool) {
 		f.take(plainLine(text))
 	}
 	before := max(g.packageStart, g.since)
+	if !replaces {
+		g.printed = nil
+		if !g.verbose && indent == 0 { // what the package's tests have printed comes first
+			g.printed = unusual(lastWords(g.log, before))
+		}
+	}
+	g.printed = append(g.printed, g.takeLogged(name)...)
+	f.print(g.printed...)
 	g.failure = f
 	isExample := strings.HasPrefix(name, "Example") // its "got:" and "want:" are not indented
 	hold(g.log, longestBlock, func(line format.Line) bool {
@@ -180,7 +245,7 @@ func (g *goTest) failed(name string, indent int) (replaces bool) {
 		}
 		if format.HasPrefix(line.Text, "--- FAIL: ", "--- PASS: ", "--- SKIP: ", "=== RUN", "FAIL", "panic: ") && line.Indent() <= indent+4 ||
 			line.Text != "" && line.Indent() <= indent && !isExample {
-			if f.problem.Symptom && len(f.printed) == 0 && !strings.HasPrefix(line.Text, "panic: ") { // t.Fail, after printing why
+			if f.problem.Symptom && len(f.printed) <= len(g.printed) && !strings.HasPrefix(line.Text, "panic: ") { // t.Fail, after printing why
 				f.print(lastWords(g.log, before)...)
 			}
 			return false
@@ -212,6 +277,7 @@ func (g *goTest) endPackage(text string) bool {
 		}
 	}
 	g.active, g.current, g.failure, g.crash, g.packageStart = true, "", nil, nil, g.log.LineNumber()
+	g.turnCount, g.verbose, g.logged = 0, false, nil
 	g.tape.erase()
 	return true
 }
@@ -229,6 +295,7 @@ func (g *goTest) packageFailed(text string, running []string) {
 		g.blame(d, running[len(running)-1])
 	}
 	d.print(lastWords(g.log, since)...)
+	d.print(g.takeLogged(d.problem.Test)...)
 }
 
 // blame gives a crash to the test that was running, with the last of its messages.
@@ -240,5 +307,8 @@ func (g *goTest) blame(d *detail, test string) {
 	d.problem.Selector, _, _ = strings.Cut(test, "/")
 	for _, text := range g.tape.of(test) {
 		d.print(text)
+	}
+	if test == g.current {
+		d.print(lastWords(g.log, g.since)...)
 	}
 }

@@ -183,6 +183,16 @@ func (g *gradle) blame(log format.Log, d *detail) {
 	}
 }
 
+// outputOf returns what the task printed that a message names.
+func (g *gradle) outputOf(message string) (output []string) {
+	for _, task := range g.failed {
+		if task.name == "" || task.name == between(message, "'", "'") {
+			output = append(output, task.output...)
+		}
+	}
+	return output
+}
+
 // wentWrong reads the reason for the failure, which is a symptom if a compiler or a test has given its own.
 func (g *gradle) wentWrong(log format.Log) func(format.Line) {
 	d := begin(log, format.Problem{File: g.where.File, Line: g.where.Line})
@@ -198,12 +208,11 @@ func (g *gradle) wentWrong(log format.Log) func(format.Line) {
 			if d.problem.Symptom = true; g.terse {
 				log.Remark(strings.TrimPrefix(text, "> "))
 			}
+		case strings.HasPrefix(text, "Execution failed for task"):
+			d.print(unusual(g.outputOf(text))...)
 		case strings.Contains(text, "finished with non-zero exit value"):
-			for _, task := range g.failed {
-				if task.name == "" || task.name == between(d.problem.Message, "'", "'") {
-					d.print(task.output...)
-				}
-			}
+			d.printed = nil
+			d.print(g.outputOf(d.problem.Message)...)
 			if strings.Contains(text, "Test Executor") {
 				g.blame(log, d)
 			}

@@ -15,6 +15,8 @@ type maven struct {
 	// class is the test class that is running, and since its line.
 	class string
 	since int
+	// printed is what stands out in the output of the class that failed last.
+	printed []string
 }
 
 func (*maven) Spec() format.Spec {
@@ -58,7 +60,10 @@ func (m *maven) totals(log format.Log, text string) {
 	if strings.Contains(text, "Time elapsed") { // of one class
 		if m.class = ""; failed == 0 {
 			log.Acquit(m.since)
+		} else {
+			m.printed = unusual(outputSince(log, m.since))
 		}
+		m.since = log.LineNumber()
 		return
 	}
 	log.Totals(tests, failed, skipped)
@@ -91,7 +96,10 @@ func (m *maven) failure(log format.Log, text string) {
 		name = strings.TrimSuffix(class, ")") + "." + method
 	}
 	m.testFailures = true
-	holdJVMTrace(log, begin(log, surefireTest(name)))
+	d := begin(log, surefireTest(name))
+	d.print(m.printed...)
+	m.printed = nil
+	holdJVMTrace(log, d)
 }
 
 // surefireTest names a test without its package. A class fails as a whole when its set-up does.

@@ -15,13 +15,16 @@ type mypy struct {
 func (*mypy) Spec() format.Spec {
 	return format.Spec{
 		Name:    "mypy",
-		Needles: []string{": error: ", ": note: ", ": warning: ", " - error: ", " - warning: "},
+		Needles: []string{": error: ", ": note: ", ": warning: ", " - error: ", " - warning: ", " informations"},
 		Chatter: []string{"Found ", "Success: no issues"},
 		Tools:   []string{"mypy"},
 	}
 }
 
 func (m *mypy) Read(log format.Log, line format.Line) bool {
+	if startsWithDigit(line.Text) && strings.HasSuffix(line.Text, " informations") { // Pyright's count
+		return true
+	}
 	place, rest, ok := format.CutPlace(line.Text)
 	if !ok {
 		place.File, rest, _ = strings.Cut(line.Text, ": ")
@@ -55,6 +58,8 @@ func (m *mypy) holdRest(log format.Log, heading format.Line) {
 		switch {
 		case line.Text == "":
 			return false
+		case strings.HasPrefix(line.Text, "\u00a0"): // Pyright indents with no-break spaces
+			log.Context(p, strings.ReplaceAll(line.Text, "\u00a0", " "))
 		case line.Indent() > heading.Indent():
 			if p.Last = log.LineNumber(); !isMarks(line.Text) {
 				log.Context(p, line.Text)

@@ -127,7 +127,7 @@ func (p *pytest) section(log format.Log, title string) bool {
 		p.holdFailures(log)
 	case "tests coverage":
 	case "warnings summary":
-		holdSection(log, func(line format.Line) { pytestWarning(log, line) })
+		p.holdWarnings(log)
 	case "short test summary info":
 		holdSection(log, func(line format.Line) { p.summarised(log, line.Text) })
 	default:
@@ -188,10 +188,16 @@ func (p *pytest) holdFailures(log format.Log) {
 		if title, ok := banner(line.Raw, "_"); ok && strings.Trim(title, "_ ") != "" {
 			f = newPytestFailure(log, title)
 			p.described, p.unnamed = true, appendLast(p.unnamed, mostUnnamed, f)
-		} else if f != nil {
+			return
+		}
+		if f == nil && line.Text != "" { // --tb=line has no headings
+			f = newPytestFailure(log, "")
+			p.described, p.unnamed = true, appendLast(p.unnamed, mostUnnamed, f)
+		}
+		if f != nil && (f.name != "" || f.problem.Kind != format.Test || !f.lastLine(line)) {
 			f.take(line)
-		} else if place, message, ok := format.CutPlace(line.Text); ok { // --tb=line
-			addAt(log, format.Error, place, message)
+		} else {
+			f = nil
 		}
 	})
 }
@@ -208,7 +214,9 @@ func (p *pytest) summarised(log format.Log, text string) {
 		return
 	}
 	_, name, _ := strings.Cut(test, "::")
-	if i := slices.IndexFunc(p.unnamed, func(f *pytestFailure) bool { return f.name == name }); i >= 0 && name != "" {
+	if i := slices.IndexFunc(p.unnamed, func(f *pytestFailure) bool {
+		return f.name == name || f.name == "" && f.problem.Kind == format.Test && word == "FAILED"
+	}); i >= 0 && name != "" {
 		p.unnamed[i].rename(test)
 		p.unnamed = slices.Delete(p.unnamed, i, i+1)
 	}
@@ -246,9 +254,29 @@ func (p *pytest) timeout(log format.Log, text string) {
 	})
 }
 
-// pytestWarning reads a line of the warnings summary, in which each stands under the tests that caused it.
-func pytestWarning(log format.Log, line format.Line) {
-	if place, message, ok := format.CutPlace(line.Text); ok && line.Indent() == 2 && strings.Contains(message, "Warning: ") {
-		addAt(log, format.Warning, place, message)
-	}
+// holdWarnings reads the warnings summary, in which each stands under the tests that caused it. A failing test
+// gets those that are its alone: an exception in a thread, or a coroutine that was never awaited, may be the cause.
+func (p *pytest) holdWarnings(log format.Log) {
+	var failure *pytestFailure
+	holdSection(log, func(line format.Line) {
+		place, message, located := format.CutPlace(line.Text)
+		switch stackFrame, isFrame := pythonFrame(line.Text); {
+		case line.Text == "":
+		case line.Indent() == 0:
+			failure = nil
+			i := slices.IndexFunc(p.unnamed, func(f *pytestFailure) bool { return strings.HasSuffix(line.Text, "::"+f.name) })
+			if i >= 0 && !strings.Contains(log.Before(1).Text, "::") {
+				failure = p.unnamed[i]
+			}
+		case located && line.Indent() == 2 && strings.Contains(message, "Warning: "):
+			if addAt(log, format.Warning, place, message); failure != nil && !strings.Contains(message, "Deprecat") {
+				failure.note(message)
+			}
+		case failure == nil:
+		case isFrame && stackFrame.own(log):
+			failure.note(stackFrame.String())
+		case line.Indent() == 2 && !format.HasPrefix(line.Text, "Traceback", "Enable tracemalloc", "See http"):
+			failure.note(line.Text)
+		}
+	})
 }

@@ -19,6 +19,10 @@ type pytestFailure struct {
 	// raised says that an "E" line has come. Until then the message is the best of the other lines.
 	raised, native, captured bool
 	doctest                  bool
+	// common says that the items on which two dictionaries agree are being listed.
+	common bool
+	// arguments are those of the frame whose place is to come, and with --showlocals its variables.
+	arguments []string
 }
 
 func newPytestFailure(log format.Log, title string) *pytestFailure {
@@ -48,6 +52,18 @@ func newPytestFailure(log format.Log, title string) *pytestFailure {
 
 func (f *pytestFailure) rename(test string) { f.problem.Test, f.problem.Selector = test, test }
 
+// lastLine reads the place and message that end a failure under --tb=line.
+func (f *pytestFailure) lastLine(line format.Line) bool {
+	place, message, ok := format.CutPlace(line.Raw)
+	if !ok || !strings.HasSuffix(place.File, ".py") || strings.Contains(place.File, " ") && place.File[0] != '/' {
+		return false
+	}
+	if f.problem.At(place); !f.raised {
+		f.problem.Message = message
+	}
+	return true
+}
+
 func (f *pytestFailure) take(line format.Line) {
 	text := line.Text
 	switch {
@@ -72,6 +88,8 @@ func (f *pytestFailure) take(line format.Line) {
 		f.exception(plainLine(line.Raw[1:]))
 	case strings.HasPrefix(line.Raw, "> "):
 		f.marked = line.Raw[1:]
+	case f.name == "" && f.raised && line.Indent() > 0 && f.problem.Kind == format.Test: // --tb=line marks only the first line
+		f.exception(line)
 	case line.Indent() > 0 && line.Indent() < 4 && !f.sawFrame && f.problem.Message != "": // pytest.fail's own words; source is indented further
 		f.text(line)
 	case line.Indent() > 0:
@@ -91,7 +109,8 @@ func (f *pytestFailure) exception(line format.Line) {
 		f.raised, f.frameIndent = true, -1
 		f.restart()
 	}
-	if !format.HasPrefix(line.Text, "Use -v to get", "Omitting ", "...Full output truncated", "Skipping ") {
+	f.common = line.Text == "Common items:" || f.common && !hasSuffix(line.Text, "items:", "item:", "diff:")
+	if !f.common && !format.HasPrefix(line.Text, "Use -v to get", "Omitting ", "...Full output truncated", "Skipping ") {
 		f.traceback.take(line) // a SyntaxError has a frame of its own
 	}
 }
@@ -103,6 +122,9 @@ func (f *pytestFailure) location(line format.Line) {
 		// Crashed workers and strict xfails have no "E" lines. Arguments are "name = value".
 		if !f.raised && !format.HasPrefix(line.Text, "[gw", "_ _ _") && !strings.Contains(line.Text, " = ") {
 			f.text(line)
+		}
+		if name, value, _ := strings.Cut(line.Text, " = "); value != "" && value[0] != '<' && (f.sawFrame || f.raised) && len(f.arguments) < mostCauseLines {
+			f.arguments = append(f.arguments, strings.TrimSpace(name)+" = "+value)
 		}
 		if test := between(line.Text, "crashed while running '", "'"); test != "" {
 			f.problem.Kind = format.Crash
@@ -121,7 +143,13 @@ func (f *pytestFailure) location(line format.Line) {
 	if f.ownFrame = own && short; own && !short && !strings.Contains(f.marked, "use 'pytest --fixtures") {
 		f.code(f.marked)
 	}
-	f.marked = ""
+	if own {
+		for _, argument := range f.arguments {
+			f.values = appendLast(f.values, mostCauseLines, argument)
+		}
+		f.update()
+	}
+	f.marked, f.arguments = "", nil
 }
 
 func isTestFile(file string) bool {

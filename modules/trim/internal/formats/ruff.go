@@ -12,7 +12,7 @@ type ruff struct{}
 func (ruff) Spec() format.Spec {
 	return format.Spec{
 		Name:     "ruff",
-		Prefixes: []string{"--> ", "Would reformat: "},
+		Prefixes: []string{"--> ", "Would reformat: ", "would reformat "},
 		Needles:  []string{".py:", ".pyi:"},
 		Chatter:  []string{"Found ", "All checks passed"},
 		Tools:    []string{"ruff"},
@@ -20,8 +20,9 @@ func (ruff) Spec() format.Spec {
 }
 
 func (ruff) Read(log format.Log, line format.Line) bool {
-	if file, ok := strings.CutPrefix(line.Text, "Would reformat: "); ok {
-		log.Add(format.Problem{File: file, Message: "Would reformat"})
+	if format.HasPrefix(line.Text, "Would reformat: ", "would reformat ") { // the second is Black's
+		const words = len("would reformat")
+		log.Add(format.Problem{File: strings.TrimLeft(line.Text[words:], ": "), Message: line.Text[:words]})
 		return true
 	}
 	location, full := strings.CutPrefix(line.Text, "--> ")
@@ -29,7 +30,7 @@ func (ruff) Read(log format.Log, line format.Line) bool {
 	if full {
 		message = log.Before(1).Text
 	}
-	if !ok || !hasSuffix(place.File, ".py", ".pyi") ||
+	if !ok || !hasSuffix(place.File, ".py", ".pyi") || format.HasPrefix(place.File, "#", "+", "-", `"`) ||
 		!full && !isRuleCode(message) && !format.HasPrefix(message, "SyntaxError: ", "invalid-syntax: ") {
 		return false
 	}

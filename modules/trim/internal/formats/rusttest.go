@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
@@ -127,13 +128,21 @@ func (r *rustTest) fail(log format.Log, test string) *detail {
 func (r *rustTest) section(log format.Log, test string) {
 	d := r.fail(log, test)
 	d.problem.Message = "FAILED"
-	failing := false
+	failing, panicked := false, false
 	hold(log, longestBlock, func(line format.Line) bool {
 		text := line.Text
 		switch {
 		case text == "failures:", text == "successes:", strings.HasPrefix(text, "---- ") && strings.HasSuffix(text, " ----"):
 			return false
-		case !failing && format.HasPrefix(text, "thread '", "Error: ", "error", "note: test did not panic"):
+		case !panicked && strings.HasPrefix(text, "thread '"):
+			if failing { // what looked like its error was only printed
+				earlier := d.rest.appendTo(append([]string{d.problem.Message}, d.body...))
+				d.print(slices.DeleteFunc(earlier, func(text string) bool { return text == elision })...)
+			}
+			failing, panicked = true, true
+			d.restart()
+			d.rust(line)
+		case !failing && format.HasPrefix(text, "Error: ", "error", "note: test did not panic"):
 			failing, d.problem.Message = true, ""
 			d.rust(line)
 		case failing:
@@ -165,6 +174,11 @@ func (r *rustTest) thread(log format.Log, line format.Line) bool {
 	} else {
 		d = r.fail(log, name)
 		r.loose = appendLast(r.loose, mostCauseLines, d.problem)
+	}
+	if r.ended != nil && name == r.lastFailed { // nextest prints a test's stdout before its stderr
+		for _, printed := range outputSince(log, r.since) {
+			d.print(strings.TrimSpace(printed))
+		}
 	}
 	d.rust(line)
 	hold(log, 10*mostBodyLines, func(line format.Line) bool {

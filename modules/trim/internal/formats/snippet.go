@@ -31,7 +31,9 @@ func (s *snippet) take(line format.Line) bool {
 			return true
 		}
 	}
-	if p.Kind != format.Warning && !isSnippetFiller(text) {
+	if _, lint, ok := strings.Cut(text, "/index.html#"); ok && p.Kind != format.Warning && strings.Contains(text, "rust-clippy") {
+		p.Message += " (clippy::" + lint + ")"
+	} else if p.Kind != format.Warning && !isSnippetFiller(text) {
 		s.log.Context(p, line.Raw)
 	}
 	return true
@@ -40,7 +42,7 @@ func (s *snippet) take(line format.Line) bool {
 // isSnippetFiller tells the lines that say nothing of this diagnostic in particular.
 func isSnippetFiller(text string) bool {
 	return strings.Trim(text, " |^+~._") == "" || format.HasPrefix(text,
-		"= help: for further information visit", "= note: `#[", "= note: `-D ", "= help: to override `-D", "= note: this error originates in",
+		"= help: for further information visit", "= note: `#[warn", "= help: to override `-D", "= note: this error originates in",
 		"--> /rustc/", "::: /rustc/", "= note: some arguments are omitted", "= note: LC_ALL=", `= note:  "`, "= note: env ",
 		"note: To improve backtraces", "For more information about", "error: aborting due to", "collect2: error: ld returned")
 }

@@ -132,6 +132,8 @@ func (f *tapFailure) take(line format.Line) bool {
 		return text == ""
 	case text == "" || line.Indent() > f.keyIndent:
 		f.value(line)
+	case line.Indent() < f.keyIndent && line.Indent() > 0 && strings.HasPrefix(text, "# ") && !strings.HasPrefix(text, "# Subtest: "):
+		f.print(text[len("# "):]) // a subtest's diagnostic
 	case line.Indent() < f.keyIndent:
 		return false
 	default:

@@ -18,7 +18,7 @@ type unittest struct {
 func (*unittest) Spec() format.Spec {
 	return format.Spec{
 		Name:     "unittest",
-		Prefixes: []string{"FAIL: ", "ERROR: ", "Ran ", "OK", "FAILED (", "NO TESTS RAN", "ok"},
+		Prefixes: []string{"FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: ", "Ran ", "OK", "FAILED (", "NO TESTS RAN", "ok"},
 		Needles:  []string{") ... "},
 		Chatter:  []string{unittestRule, unittestDoubleRule},
 		Tools:    []string{"unittest", "manage.py"},
@@ -39,6 +39,9 @@ func (u *unittest) Read(log format.Log, line format.Line) bool {
 			return false
 		}
 		u.failure(log, text)
+	case strings.HasPrefix(text, "UNEXPECTED SUCCESS: "):
+		test := unittestName(text[len("UNEXPECTED SUCCESS: "):])
+		log.Add(format.Problem{Kind: format.Test, Test: test, Selector: test, Message: "UNEXPECTED SUCCESS"})
 	case strings.HasPrefix(text, "Ran "):
 		if log.Before(1).Text != unittestRule {
 			return false
@@ -54,7 +57,7 @@ func (u *unittest) Read(log format.Log, line format.Line) bool {
 		if !strings.HasPrefix(log.Before(2).Text, "Ran ") {
 			return false
 		}
-		failed := numberAfter(text, "(failures=") + numberAfter(text, "errors=")
+		failed := numberAfter(text, "(failures=") + numberAfter(text, "errors=") + numberAfter(text, "successes=")
 		log.Totals(u.ran, min(failed, u.ran), numberAfter(text, "skipped="))
 	case text == "ok" && u.printing != "":
 		log.End(u.printing, format.Pass, 0)
@@ -77,7 +80,7 @@ func (u *unittest) progress(log format.Log, text string) bool {
 		log.End(test, format.Pass, 0)
 	case strings.HasPrefix(outcome, "skipped"):
 		log.End(test, format.Skip, 0)
-	case outcome != "FAIL" && outcome != "ERROR":
+	case outcome != "FAIL" && outcome != "ERROR" && outcome != "unexpected success":
 		log.Abandon() // the one before has failed
 		u.running, u.printing = test, test
 		log.Start(test)

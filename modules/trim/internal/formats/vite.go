@@ -25,6 +25,11 @@ func (vite) Read(log format.Log, line format.Line) bool {
 		return true
 	}
 	d := begin(log, format.Problem{})
+	for _, text := range unusual(lastWords(log, 0)) {
+		if strings.HasPrefix(text, "[plugin") { // a plug-in's warning often says why
+			d.print(text)
+		}
+	}
 	hold(log, 10*mostBodyLines, func(line format.Line) bool {
 		text := line.Text
 		number, code, numbered := format.CutNumber(text)
@@ -32,7 +37,10 @@ func (vite) Read(log format.Log, line format.Line) bool {
 		case d.sawFrame && line.Indent() == 0 && !strings.HasPrefix(text, "Caused by"):
 			return false
 		case isPlace:
-			place, _, _ := format.CutPlace(location)
+			place, _, numbered := format.CutPlace(location)
+			if !numbered {
+				d.problem.File = location
+			}
 			d.frame(frame{Place: place})
 			d.sawFrame = false
 		case numbered && format.HasPrefix(strings.TrimLeft(code, " "), ":", "|"):
