@@ -12,6 +12,7 @@ func (g *goTest) crashed(text string) bool {
 	const recovered = " [recovered"
 	switch {
 	case format.HasPrefix(text, "panic: ", "WARNING: DATA RACE"):
+	case text == "panic:" && g.active: // a message that starts with a line break, as those of testify's mocks do
 	case format.HasPrefix(text, "fatal error: ", "signal: ", "SIG") && g.active:
 	case format.HasPrefix(text, "fatal error: all goroutines", "fatal error: concurrent map", "fatal error: stack overflow"):
 	default:
@@ -23,7 +24,7 @@ func (g *goTest) crashed(text string) bool {
 	message, _, inTest := strings.Cut(text, recovered)
 	t := &goTrace{detail: begin(g.log, format.Problem{Kind: format.Crash, Message: message})}
 	switch {
-	case inTest && g.failure != nil: // the testing package has just printed the test's name
+	case g.failure != nil && (inTest || text == "panic:" && strings.HasPrefix(g.log.Before(1).Text, "--- FAIL: ")): // the testing package has just printed the test's name
 		g.current = ""
 		g.blame(t.detail, g.failure.problem.Test)
 	case g.current != "":
@@ -87,8 +88,8 @@ func (t *goTrace) take(line format.Line) bool {
 		t.inStacks, t.heading = true, text
 	case t.inStacks:
 		return t.takeFrame(line)
-	case format.HasPrefix(text, "[signal ", "panic: "+strings.TrimPrefix(t.problem.Message, "panic: ")):
-	case len(t.body) >= mostCauseLines: // no stack came: it was only a line that starts like a panic
+	case format.HasPrefix(text, "[signal ", "[recovered", "panic: "+strings.TrimPrefix(t.problem.Message, "panic: ")):
+	case len(t.body) >= mostCauseLines && line.Indent() == 0 || len(t.body) >= mostBodyLines: // no stack came: it was only a line that starts like a panic
 		return false
 	default:
 		if name, _, ok := strings.Cut(text, " ("); ok && strings.HasPrefix(name, "Test") && len(t.body) == 1 { // after "running tests:"

@@ -15,7 +15,7 @@ type goFailure struct {
 	leads, sure bool
 	// aside says that the latest message is only something that the test logged.
 	aside bool
-	// trace reads the stack in a message, which is how fuzzing reports a panic.
+	// trace reads the stack in a message, which is how fuzzing and testify's suites report a panic.
 	trace *goTrace
 	// alike counts the messages with the shape of the problem's own.
 	alike int
@@ -26,10 +26,14 @@ func (f *goFailure) take(line format.Line) {
 		f.print(line.Text)
 		return
 	}
-	if f.trace != nil {
+	if f.trace == nil && f.leads && strings.HasPrefix(line.Text, "goroutine ") && strings.HasSuffix(line.Text, " [running]:") {
+		f.trace, f.sure = &goTrace{detail: f.detail}, true
+	}
+	if f.trace != nil && (!isGoMessage(line.Text) || strings.Contains(line.Raw[:line.Indent()], "\t")) {
 		f.trace.take(line)
 		return
 	}
+	f.trace = nil
 	if !isGoMessage(line.Text) || line.Indent() > 0 && f.margin > 0 && line.Indent() >= f.margin && f.problem.Line > 0 {
 		f.continued(line)
 		return
@@ -54,7 +58,7 @@ func (f *goFailure) take(line format.Line) {
 		f.say(text)
 		f.sure, f.leads = failure, true
 		if strings.HasPrefix(text, "panic: ") {
-			f.trace = &goTrace{detail: f.detail}
+			f.trace, f.sure = &goTrace{detail: f.detail}, true
 		}
 		p.Symptom = strings.HasPrefix(text, "race detected during")
 	}

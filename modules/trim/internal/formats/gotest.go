@@ -47,7 +47,7 @@ func (*goTest) Spec() format.Spec {
 		Name: "go test",
 		Prefixes: []string{
 			"=== ", "--- ", "ok  \t", "?   \t", "FAIL", "PASS", "Benchmark", "DONE ", "signal: ", "exit status ",
-			"panic: ", "fatal error: ", "WARNING: DATA RACE", "SIGSEGV: ", "SIGABRT: ", "SIGQUIT: ", "goroutine ",
+			"panic:", "fatal error: ", "WARNING: DATA RACE", "SIGSEGV: ", "SIGABRT: ", "SIGQUIT: ", "goroutine ",
 		},
 		Needles: []string{".go:"},
 		Chatter: []string{"goos: ", "goarch: ", "pkg: ", "cpu: ", "testing: warning: no tests", "coverage: ", "==================", "fuzz: "},
@@ -243,9 +243,9 @@ func (g *goTest) failed(name string, indent int) (replaces bool) {
 		if line.Indent() > indent && strings.HasPrefix(line.Text, "--- FAIL: "+name+" (") { // fuzzing names the test twice
 			return true
 		}
-		if format.HasPrefix(line.Text, "--- FAIL: ", "--- PASS: ", "--- SKIP: ", "=== RUN", "FAIL", "panic: ") && line.Indent() <= indent+4 ||
+		if format.HasPrefix(line.Text, "--- FAIL: ", "--- PASS: ", "--- SKIP: ", "=== RUN", "FAIL", "panic:") && line.Indent() <= indent+4 ||
 			line.Text != "" && line.Indent() <= indent && !isExample {
-			if f.problem.Symptom && len(f.printed) <= len(g.printed) && !strings.HasPrefix(line.Text, "panic: ") { // t.Fail, after printing why
+			if f.problem.Symptom && len(f.printed) <= len(g.printed) && !strings.HasPrefix(line.Text, "panic:") { // t.Fail, after printing why
 				f.print(lastWords(g.log, before)...)
 			}
 			return false

@@ -132,6 +132,9 @@ func (f *pytestFailure) location(line format.Line) {
 		}
 		return
 	}
+	if strings.HasPrefix(rest, "def ") { // a fixture, in a complaint about its scope
+		f.keep(line.Text)
+	}
 	function, short := strings.CutPrefix(rest, "in ")
 	if !short || function == "<module>" {
 		function = ""
