@@ -14,7 +14,8 @@ type compiler struct {
 	// compiler got there, and leadLine is the number of the last such line.
 	lead         format.Place
 	leadLine     int
-	instantiates bool // lead is where a template was used, not where a header was included
+	outermost    format.Place // the last use of a template among them
+	instantiates bool         // lead is where a template was used, not where a header was included
 }
 
 var compilerSpec = format.Spec{
@@ -79,11 +80,17 @@ func (c *compiler) readError(log format.Log, h header) {
 		c.holdExplanation(log, p)
 		return
 	}
-	if c.lead.File != "" && log.LineNumber() <= c.leadLine+4 && !log.Own(h.File) {
-		if c.instantiates {
-			c.diagnostic.relocate(c.lead)
-		} else {
+	if c.lead.File != "" && log.LineNumber() <= c.leadLine+4 {
+		switch {
+		case !c.instantiates:
 			c.diagnostic.insert("included from " + placeText(c.lead))
+		case log.Own(h.File):
+			c.diagnostic.insert("required from " + placeText(c.lead))
+		default:
+			c.diagnostic.relocate(c.lead)
+		}
+		if c.instantiates && c.outermost != c.lead {
+			c.diagnostic.insert("required from " + placeText(c.outermost))
 		}
 	}
 	c.lead = format.Place{}
@@ -116,6 +123,9 @@ func (c *compiler) noteLead(log format.Log, place format.Place, instantiates boo
 		c.lead = format.Place{}
 	}
 	c.leadLine = log.LineNumber()
+	if instantiates && log.Own(place.File) {
+		c.outermost = place
+	}
 	if log.Own(place.File) && (c.lead.File == "" || instantiates && !c.instantiates) {
 		c.lead, c.instantiates = place, instantiates
 	}

@@ -22,6 +22,8 @@ type goTest struct {
 	turns     [128]goTurn
 	turnCount int
 	verbose   bool
+	// concluded says that the package's tests ran to their end.
+	concluded bool
 	// logged is the latest stack trace that was printed and survived.
 	logged *format.Problem
 	// indent is that of the latest message; takeMore records the lines that continue it.
@@ -72,6 +74,7 @@ func (g *goTest) Read(log format.Log, line format.Line) bool {
 	case format.HasPrefix(text, "ok  \t", "?   \t", "FAIL\t"):
 		return g.endPackage(text)
 	case text == "PASS", text == "FAIL", strings.HasPrefix(text, "exit status "):
+		g.concluded = g.concluded || text == "FAIL"
 		return g.active
 	case strings.HasPrefix(text, "goroutine "):
 		return g.loggedTrace(line)
@@ -277,21 +280,23 @@ func (g *goTest) endPackage(text string) bool {
 		}
 	}
 	g.active, g.current, g.failure, g.crash, g.packageStart = true, "", nil, nil, g.log.LineNumber()
-	g.turnCount, g.verbose, g.logged = 0, false, nil
+	g.turnCount, g.verbose, g.concluded, g.logged = 0, false, false, nil
 	g.tape.erase()
 	return true
 }
 
-// packageFailed explains a package that failed with no failing test: os.Exit, log.Fatal, or TestMain's own verdict.
+// packageFailed explains a package whose failing tests, if any, do not say why it stopped: os.Exit, log.Fatal, or TestMain's own verdict.
 func (g *goTest) packageFailed(text string, running []string) {
-	if g.crash != nil || g.failure != nil && len(running) == 0 {
+	since := g.packageStart
+	if g.failure != nil || len(running) > 0 {
+		since = g.since
+	}
+	if g.crash != nil || g.failure != nil && len(running) == 0 && (g.concluded || len(lastWords(g.log, since)) == 0) {
 		return
 	}
 	p := format.Problem{Kind: format.Crash, Message: "FAIL " + between(text+"\t", "\t", "\t")}
 	d := begin(g.log, p)
-	since := g.packageStart
 	if len(running) > 0 {
-		since = g.since
 		g.blame(d, running[len(running)-1])
 	}
 	d.print(lastWords(g.log, since)...)
