@@ -22,7 +22,7 @@ func explainCommand() *cobra.Command {
 		Short: "Say what would be captured on a command line, and why or why not",
 		Long: `Say what would be captured if the agent ran a command line, and why or why not. Nothing is run.
 
-Your shell's aliases and functions are not known here.`,
+The agent's aliases, functions and PATH are not known here: every program is taken to be installed.`,
 		Example: `  buildtrim explain 'git diff && swift test 2>&1 | tail -30'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -30,7 +30,8 @@ Your shell's aliases and functions are not known here.`,
 			}
 			_, cfg, _ := settings() // Without a home folder, the defaults do.
 			out := cmd.OutOrStdout()
-			plan, err := standin.Decide(strings.Join(args, " "), standin.Shell{Zsh: filepath.Base(os.Getenv("SHELL")) == "zsh"}, cfg)
+			sh := standin.Shell{Zsh: filepath.Base(os.Getenv("SHELL")) == "zsh", OtherPath: true}
+			plan, err := standin.Decide(strings.Join(args, " "), sh, cfg)
 			if err != nil {
 				fmt.Fprintf(out, "The line is left alone: it cannot be parsed (%v).\n", err)
 				return nil

@@ -18,6 +18,7 @@ func TestHiddenFailuresReachTheAgent(t *testing.T) {
 			"xcodebuild build 2>&1 | grep BUILD || true",
 			"xcodebuild build > build.txt 2>&1",
 			"xcodebuild build > /dev/null 2>&1; echo done",
+			"xcodebuild build > NUL 2>nul; echo done", // the client gives the shell /dev/null for these
 			"out=$(xcodebuild build 2>&1); echo done",
 			"seq 1 20000; xcodebuild build",                   // the client keeps nothing past 30,000 characters of a failure
 			"seq 1 2000; xcodebuild build; seq 1 2000; false", // and only both ends of the rest

@@ -108,6 +108,7 @@ STALL=go-on xcodebuild build`
 				home := newXcodeUser(t, shell)
 				call := home.Chat().Bash(fmt.Sprintf(whenStalled, kill))
 				harness.Contains(t, call.Text+call.Context, causeIn("Shop"))
+				harness.Lacks(t, call.Text, `"role"`) // the ticket, in bash's report of the killed command
 				if !call.Failed {
 					t.Errorf("it looks like a success: %+v", call)
 				}
@@ -150,5 +151,16 @@ exec xcodebuild
 		harness.Eventually(t, "no buildtrim is left", func() bool {
 			return !strings.Contains(home.Must("ps", "-A", "-ww", "-o", "args="), home.Root())
 		})
+	})
+}
+
+func TestBuildUnderAmpersandIsItselfAndGetsTheChosenXcode(t *testing.T) {
+	inBothShells(t, func(t *testing.T, shell harness.Option) {
+		home := newXcodeUser(t, shell)
+		home.Tool("swift", `echo "$$ $DEVELOPER_DIR"`)
+		home.Must("buildtrim", "config", "set", "developer_dir", "/Xcode-beta.app")
+		call := home.Chat().Bash(`nohup swift build > out 2>&1 & echo $!; wait`)
+		harness.Contains(t, home.Read("out"), strings.TrimSpace(call.Text)+" /Xcode-beta.app")
+		wantVerdicts(t, home)
 	})
 }

@@ -34,10 +34,7 @@ func developerDirFor(cfg config.Config, argv []string, dir string) string {
 	if !strings.Contains(strings.ToLower(dir+"\n"+strings.Join(argv, " ")), strings.ToLower(cfg.DeveloperDirPathMatch)) {
 		return ""
 	}
-	if rest, ok := strings.CutPrefix(cfg.DeveloperDir, "~/"); ok {
-		return filepath.Join(os.Getenv("HOME"), rest)
-	}
-	return cfg.DeveloperDir
+	return cfg.DeveloperPath()
 }
 
 func lookupEnv(env []string, name string) (string, bool) {

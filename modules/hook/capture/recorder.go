@@ -2,6 +2,7 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"sync"
 
@@ -20,11 +21,13 @@ type recorder struct {
 
 	trimming sync.Mutex
 	trimmer  *trim.Trimmer
+	// name is what Reports call the build. The trimmer does not know the commands that the settings add.
+	name string
 }
 
-func newRecorder(log io.Writer, trimmer *trim.Trimmer) *recorder {
+func newRecorder(log io.Writer, trimmer *trim.Trimmer, name string) *recorder {
 	r := &recorder{
-		log: log, trimmer: trimmer,
+		log: log, trimmer: trimmer, name: name,
 		queue: make(chan []byte, backlog), free: make(chan []byte, backlog), trimmed: make(chan struct{}),
 	}
 	for range backlog {
@@ -53,14 +56,19 @@ func (r *recorder) Write(p []byte) (int, error) {
 func (r *recorder) snapshot() *trim.Report {
 	r.trimming.Lock()
 	defer r.trimming.Unlock()
-	return r.trimmer.Report()
+	return r.named(r.trimmer.Report())
 }
 
 // finish returns the final Report. Nothing may be written afterwards.
 func (r *recorder) finish(exit trim.Exit) *trim.Report {
 	close(r.queue)
 	<-r.trimmed
-	return r.trimmer.Finish(exit)
+	return r.named(r.trimmer.Finish(exit))
+}
+
+func (r *recorder) named(report *trim.Report) *trim.Report {
+	report.Command = cmp.Or(r.name, report.Command)
+	return report
 }
 
 // wholeLines passes on whole lines only, so that two outputs which share a log do not tear each other's.

@@ -154,7 +154,7 @@ func (b *build) begin() {
 	if b.Call != nil {
 		options.Base = b.Call.Dir
 	}
-	b.recorder = newRecorder(log, trim.New(options))
+	b.recorder = newRecorder(log, trim.New(options), b.target.Name)
 }
 
 // maskedArgv masks each word beside the one before it, which may be the flag that makes it a secret.

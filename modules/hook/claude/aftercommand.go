@@ -12,6 +12,7 @@ import (
 	"github.com/buildtrim/buildtrim/modules/hook/claude/standin"
 	"github.com/buildtrim/buildtrim/modules/hook/history"
 	"github.com/buildtrim/buildtrim/modules/hook/internal/atomicfile"
+	"github.com/buildtrim/buildtrim/modules/hook/internal/samefile"
 	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
@@ -82,7 +83,7 @@ func (c Core) afterCommand(e *Event) (Reply, error) {
 		default:
 			continue
 		}
-		if note != "" && b.Call.Dir != e.Cwd && e.Cwd != "" {
+		if note != "" && e.Cwd != "" && !samefile.Is(b.Call.Dir, e.Cwd) {
 			note += "\nRelative paths start at " + b.Call.Dir
 		}
 		if toldErr := c.Store.Told(b, note); !errors.Is(toldErr, history.ErrTold) {

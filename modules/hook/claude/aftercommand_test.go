@@ -2,6 +2,8 @@ package claude
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -122,5 +124,22 @@ func TestABackgroundFailureReachesItsAgentLater(t *testing.T) {
 		if strings.Contains(got, "'total'") != (agent == "a") {
 			t.Errorf("agent %q was told %q", agent, got)
 		}
+	}
+}
+
+func TestALinkToTheAgentsDirectoryIsThatDirectory(t *testing.T) {
+	core, dir := newCore(t), t.TempDir()
+	link := filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(dir, link); err != nil {
+		t.Fatal(err)
+	}
+	piped(t, core, link, firstError, 1)
+	piped(t, core, "/other", secondError, 1)
+	e := Event{Name: PostToolUse, Cwd: dir, ToolInput: ToolInput{Command: pipedLine}}
+	if got := after(t, core, e, nil); !strings.Contains(got, "'total'") || strings.Contains(got, "Relative paths") {
+		t.Errorf("got %q", got)
+	}
+	if got := after(t, core, e, nil); !strings.Contains(got, "Relative paths start at /other") {
+		t.Errorf("got %q", got)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/buildtrim/buildtrim/modules/hook/history"
+	"github.com/buildtrim/buildtrim/modules/hook/internal/samefile"
 	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
@@ -37,7 +38,8 @@ func (c Core) callOf(e *Event, line string, o outcome, untold []*history.Build) 
 	var bestMisfit []int64
 	for _, b := range builds {
 		misfit := []int64{
-			oneIf(b.Call.Dir != e.Cwd), oneIf(b.Running() != o.background), -c.echoes(b, o.shown), int64(b.Call.Started.Sub(started).Abs()),
+			oneIf(!samefile.Is(b.Call.Dir, e.Cwd)), oneIf(b.Running() != o.background),
+			-c.echoes(b, o.shown), int64(b.Call.Started.Sub(started).Abs()),
 		}
 		if best == "" || slices.Compare(misfit, bestMisfit) < 0 {
 			best, bestMisfit = b.Call.ID, misfit

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -16,6 +14,7 @@ import (
 	"github.com/buildtrim/buildtrim/modules/hook/config"
 	"github.com/buildtrim/buildtrim/modules/hook/history"
 	"github.com/buildtrim/buildtrim/modules/hook/internal/atomicfile"
+	"github.com/buildtrim/buildtrim/modules/hook/internal/sweep"
 )
 
 // greeting is what the agent is told when a conversation starts.
@@ -61,7 +60,8 @@ func (c Core) start(e *Event) (Reply, error) {
 	if !c.greetedByOther(e.SessionID, route) {
 		reply.Context = greeting
 	}
-	c.sweepSessions()
+	standin.SweepScripts(c.Root)
+	sweep.Old(c.Root.SessionsDir(), "", sessionFileAge)
 	return reply, errors.Join(optionsErr, preludeErr, c.Store.Sync())
 }
 
@@ -116,17 +116,4 @@ func (c Core) greetedByOther(session, route string) bool {
 	}
 	_, _ = f.WriteAt([]byte(route), 0)
 	return false
-}
-
-func (c Core) sweepSessions() {
-	files, _ := os.ReadDir(c.Root.SessionsDir())
-	for _, f := range files {
-		age := sessionFileAge
-		if strings.HasPrefix(f.Name(), standin.ScriptPrefix) {
-			age = 24 * time.Hour
-		}
-		if info, err := f.Info(); err == nil && time.Since(info.ModTime()) > age {
-			_ = os.Remove(filepath.Join(c.Root.SessionsDir(), f.Name()))
-		}
-	}
 }

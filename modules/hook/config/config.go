@@ -1,7 +1,12 @@
 // Package config finds buildtrim's folder and reads and edits its settings.
 package config
 
-import "regexp"
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
 
 // Config holds the settings of config.toml.
 type Config struct {
@@ -30,6 +35,14 @@ func Default() Config {
 		DigestBudget: 8000, RetentionDays: 7, MaxStoreMB: 2048, MaxLogMB: 1024,
 		CompanionSettings: defaultCompanionSettings(),
 	}
+}
+
+// DeveloperPath returns DeveloperDir with a leading ~/ expanded.
+func (c Config) DeveloperPath() string {
+	if rest, ok := strings.CutPrefix(c.DeveloperDir, "~/"); ok {
+		return filepath.Join(os.Getenv("HOME"), rest)
+	}
+	return c.DeveloperDir
 }
 
 // Patterns returns KeepPatterns and DropPatterns, compiled.

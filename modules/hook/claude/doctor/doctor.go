@@ -120,7 +120,7 @@ func (c *checkup) config() {
 	} else {
 		c.add(Wrong, "config", err.Error(), "correct or delete what is named; until then its default applies")
 	}
-	dir := c.cfg.DeveloperDir
+	dir := c.cfg.DeveloperPath()
 	if info, err := os.Stat(dir); dir != "" && (err != nil || !info.IsDir()) {
 		c.add(Wrong, "config", "developer_dir is "+dir+", which is not a folder",
 			"run `buildtrim config set developer_dir PATH`, or `buildtrim config reset developer_dir`")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/buildtrim/buildtrim/modules/hook/config"
 	"github.com/buildtrim/buildtrim/modules/hook/internal/atomicfile"
+	"github.com/buildtrim/buildtrim/modules/hook/internal/samefile"
 	"github.com/buildtrim/buildtrim/modules/shell"
 )
 
@@ -33,7 +34,7 @@ func placeRunning(root config.Root) (change string, err error) {
 func place(root config.Root, program string) (string, error) {
 	stable := root.Binary()
 	link, _ := os.Readlink(stable)
-	if entry := managedEntry(program); entry != "" && !sameFile(filepath.Dir(entry), filepath.Dir(stable)) {
+	if entry := managedEntry(program); entry != "" && !samefile.Is(filepath.Dir(entry), filepath.Dir(stable)) {
 		if link == entry {
 			return "", nil
 		}
@@ -56,7 +57,7 @@ func managedEntry(program string) string {
 		dir = filepath.Join(prefix, "bin")
 	}
 	entry := filepath.Join(dir, "buildtrim")
-	onPath := slices.ContainsFunc(filepath.SplitList(os.Getenv("PATH")), func(d string) bool { return sameFile(d, dir) })
+	onPath := slices.ContainsFunc(filepath.SplitList(os.Getenv("PATH")), func(d string) bool { return samefile.Is(d, dir) })
 	if onPath && filepath.IsAbs(entry) && resolve(entry) == program && (dir != goBin() || !isLink(entry)) {
 		return entry
 	}

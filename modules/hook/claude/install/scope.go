@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/hook/config"
+	"github.com/buildtrim/buildtrim/modules/hook/internal/samefile"
 )
 
 // Scope names one of Claude Code's settings files.
@@ -62,16 +63,10 @@ func projectOf(dir string) string {
 
 func isHome(dir string) bool {
 	home, _ := os.UserHomeDir()
-	return sameFile(dir, home)
+	return samefile.Is(dir, home)
 }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

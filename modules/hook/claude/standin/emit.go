@@ -17,14 +17,17 @@ import (
 	"github.com/buildtrim/buildtrim/modules/hook/capture"
 	"github.com/buildtrim/buildtrim/modules/hook/config"
 	"github.com/buildtrim/buildtrim/modules/hook/history"
+	"github.com/buildtrim/buildtrim/modules/hook/internal/sweep"
 	"github.com/buildtrim/buildtrim/modules/shell"
 )
 
-// ScriptPrefix starts the name of each hashed stand-in's file. It is of no use once its command has ended.
-const ScriptPrefix = "stand-in-"
-
-// maxShebang is the longest #! line that every system reads whole.
-const maxShebang = 127
+const (
+	// scriptPrefix starts the name of each hashed stand-in's file, and scriptAge is how long one is kept.
+	scriptPrefix = "buildtrim-stand-in-"
+	scriptAge    = 24 * time.Hour
+	// maxShebang is the longest #! line that every system reads whole.
+	maxShebang = 127
+)
 
 // Answer is what the prelude calls. It writes the shell code that defines the stand-ins for one command.
 //
@@ -103,10 +106,11 @@ func (s standIn) code(sh Shell, t Ticket) string {
 		}
 	}
 	// "function NAME" is safe beside an alias of that name. "|| return" keeps set -e and ERR traps from firing
-	// inside the function, where they would not have. A function that the user has is never replaced.
+	// inside the function, where they would not have. A function that the user has is never replaced. The ticket
+	// goes into "$@" first, since bash prints the text of a command that is killed.
 	binary := shell.Quote(t.Root.Binary())
 	return fmt.Sprintf(`\builtin typeset -f %[1]s >/dev/null || function %[1]s {
-if [[ -x %[2]s ]]; then %[2]s stand-in %[3]s "$@" || \builtin return; else \command %[1]s "$@" || \builtin return; fi
+if [[ -x %[2]s ]]; then \builtin set -- %[3]s "$@"; %[2]s stand-in "$@" || \builtin return; else \command %[1]s "$@" || \builtin return; fi
 }
 `, s.word, binary, shell.Quote(string(ticket)))
 }
@@ -118,14 +122,17 @@ func (s standIn) hashEntry(sh Shell, t Ticket, ticket []byte) string {
 	if len(shebang) > maxShebang || strings.ContainsAny(t.Root.Binary(), " \t\n") {
 		return ""
 	}
-	script, err := os.CreateTemp(t.Root.SessionsDir(), ScriptPrefix)
+	script, err := os.CreateTemp(t.Root.SessionsDir(), scriptPrefix)
 	if errors.Is(err, unix.EROFS) || errors.Is(err, os.ErrPermission) {
-		script, err = os.CreateTemp(t.TempDir, "buildtrim-"+ScriptPrefix)
+		sweep.Old(t.TempDir, scriptPrefix, scriptAge) // No hook tidies the sandbox's folder.
+		script, err = os.CreateTemp(t.TempDir, scriptPrefix)
 	}
 	if err != nil {
 		return ""
 	}
-	_, err = fmt.Fprintf(script, "%s\n#%s\n", shebang, ticket)
+	// A shell reads the script itself where the system refuses its interpreter, as macOS does one that is a
+	// script, such as a version manager's shim. Without the last line that would pass for a successful build.
+	_, err = fmt.Fprintf(script, "%s\n#%s\nexec /usr/bin/env %s \"$@\"\n", shebang, ticket, s.word)
 	if errors.Join(err, script.Chmod(0o700), script.Close(), unix.Access(script.Name(), unix.X_OK)) != nil {
 		_ = os.Remove(script.Name())
 		return ""
@@ -136,3 +143,6 @@ func (s standIn) hashEntry(sh Shell, t Ticket, ticket []byte) string {
 	// Like zsh, bash is to search PATH again if the script has gone.
 	return `\builtin shopt -s checkhash; \builtin hash -p ` + shell.Quote(script.Name(), s.word) + "\n"
 }
+
+// SweepScripts deletes the files of hashed stand-ins whose commands are long over.
+func SweepScripts(root config.Root) { sweep.Old(root.SessionsDir(), scriptPrefix, scriptAge) }

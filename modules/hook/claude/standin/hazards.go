@@ -22,10 +22,6 @@ func (s *scope) hazard(word string) string {
 		if inNewShell(c) {
 			continue
 		}
-		// A function that is called under & takes its whole body there.
-		c.Background = c.Background || c.Function != "" && slices.ContainsFunc(s.commands, func(call shell.Command) bool {
-			return call.Background && slices.Contains(s.line.Functions, call.Word())
-		})
 		if reason := hazardIn(c, word); reason != "" {
 			return reason
 		}
@@ -37,12 +33,21 @@ func (s *scope) hazard(word string) string {
 	return ""
 }
 
+// inBackground reports whether the line may run word under &.
+func (s *scope) inBackground(word string) bool {
+	// A function that is called under & takes its whole body there.
+	functions := slices.ContainsFunc(s.commands, func(call shell.Command) bool {
+		return call.Background && slices.Contains(s.line.Functions, call.Word())
+	})
+	return slices.ContainsFunc(slices.Concat(s.commands, s.sourced), func(c shell.Command) bool {
+		program, _ := programWord(c)
+		return !inNewShell(c) && (c.Background || functions && c.Function != "") && (program == word || c.Dynamic[0])
+	})
+}
+
 func hazardIn(c shell.Command, word string) string {
-	program, _ := programWord(c)
 	args := c.Argv[1:]
 	switch {
-	case c.Background && (program == word || c.Dynamic[0]):
-		return "the line runs " + word + " under &, where $! and kill must reach the program itself"
 	case looksUp(c, word):
 		return "the line looks " + word + " up with " + c.Argv[0] + ", which would find the stand-in"
 	case c.Argv[0] == "ulimit" && !harmlessLimit(args):

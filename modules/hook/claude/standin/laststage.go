@@ -38,7 +38,7 @@ func (p *planner) planLastStage(build int) {
 		return
 	}
 	end := &p.Decisions[last]
-	if s, obstacle := p.standInFor(end.Command, RoleLastStage); obstacle == "" && p.uses(s.word) == 1 {
+	if s, obstacle := p.standInFor(end.Command, RoleLastStage); obstacle == "" && p.uses(s.word) == 1 && !p.inBackground(s.word) {
 		p.standIns = append(p.standIns, s)
 		end.Reason = "it gets the same bytes; if it prints much, the agent reads the build's digest instead"
 	}

@@ -22,6 +22,8 @@ type Shell struct {
 	// Path is the shell's program.
 	Path string
 	Zsh  bool
+	// OtherPath says that its PATH is not this process's, so any program may be on it.
+	OtherPath bool
 	// Aliases and Functions hold the user's definitions of words on the line.
 	Aliases, Functions map[string]string
 }
@@ -99,14 +101,18 @@ func (p *planner) decide(c shell.Command) Decision {
 	if !d.Captured && slices.Contains(c.Dynamic[1:], true) && p.mayBuild(c.Argv[0]) {
 		d.Captured, d.Reason = true, "if it is a build once its arguments are expanded"
 	}
+	word, _ := programWord(c)
 	role := RoleBuild
-	if d.Captured && p.noTrim {
-		d.Captured, d.Reason, d.Rerun = false, "the line has a # no-trim comment", target.Selection
-	}
-	if p.noTrim {
+	if p.noTrim || p.inBackground(word) {
 		role = RolePlain
 	}
-	// A query or a # no-trim rerun must use the same Xcode as the builds around it.
+	switch {
+	case d.Captured && p.noTrim:
+		d.Captured, d.Reason, d.Rerun = false, "the line has a # no-trim comment", target.Selection
+	case d.Captured && role == RolePlain:
+		d.Captured, d.Reason = false, "the line runs "+word+" under &, where $! and kill must reach the program itself"
+	}
+	// A query, a # no-trim rerun or a build under & must use the same Xcode as the builds around it.
 	if !d.Captured && (!target.Apple || p.cfg.DeveloperDir == "") {
 		return d
 	}
@@ -137,6 +143,9 @@ func (p *planner) standInFor(c shell.Command, role Role) (s standIn, obstacle st
 			s.hashing = max(s.hashing, p.hashingFor(use))
 		}
 	}
+	if p.inBackground(word) { // A hashed stand-in becomes the program, where a function would be its parent.
+		s.hashing = required
+	}
 	isPath := strings.Contains(word, "/")
 	if s.hashing == preferred && (isPath || p.mayChangePath(c)) { // A new PATH empties the table.
 		s.hashing = needless
@@ -148,7 +157,7 @@ func (p *planner) standInFor(c shell.Command, role Role) (s standIn, obstacle st
 		return s, "its name cannot be given to a shell function"
 	case s.hashing == required && isPath:
 		return s, "a function would not reach it or would show, and a path is not looked up"
-	case !isPath && !onPath(word) && (s.hashing == required || !p.mayChangePath(c)):
+	case !isPath && !p.shell.OtherPath && !onPath(word) && (s.hashing == required || !p.mayChangePath(c)):
 		return s, word + " is not on PATH"
 	}
 	return s, ""

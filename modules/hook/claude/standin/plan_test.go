@@ -18,7 +18,7 @@ func inProject(t *testing.T) {
 	t.Chdir(dir)
 	t.Setenv("PATH", dir)
 	files := map[string]string{"activate": "export PATH=/venv:$PATH; hash -r", "probe.sh": "M=$(command -v make)"}
-	for _, tool := range strings.Fields("make swift xcodebuild npm timeout bash tee cat xcrun time zig") {
+	for _, tool := range strings.Fields("make swift xcodebuild npm timeout nohup bash tee cat xcrun time zig") {
 		files[tool] = ""
 	}
 	for name, text := range files {
@@ -145,6 +145,7 @@ func TestSettings(t *testing.T) {
 		"./scripts/test.sh": "./scripts/test.sh", "bash -e test.sh": "bash", "./latest.sh": "", "cat test.sh": "",
 		"zig fmt .": "zig", "make test": "", "make $X": "",
 		"xcodebuild -list": "xcodebuild", "swift build # no-trim": "swift:plain",
+		"nohup xcodebuild test >log &": "#nohup:plain", "swift build & npm test &": "#swift:plain",
 	} {
 		if got, reasons := describe(t, line, Shell{}, cfg); got != want {
 			t.Errorf("%s: got %q, want %q\n%s", line, got, want, reasons)

@@ -27,8 +27,10 @@ type Ticket struct {
 	Call    history.Call   `json:"call"`
 }
 
-// LineHash identifies a command line, both to the prelude and to the post-command hook.
+// LineHash identifies a command line, both to the prelude and to the post-command hook. The client turns a
+// redirection to nul, in any letter case, into one to /dev/null for the shell, and tells the hook the original.
 func LineHash(line string) string {
+	line = strings.ReplaceAll(strings.ToLower(line), os.DevNull, "nul")
 	sum := sha256.Sum256([]byte(strings.TrimSpace(line)))
 	return hex.EncodeToString(sum[:8])
 }
@@ -43,6 +45,7 @@ func Run(args []string) (int, error) {
 			return 0, err
 		}
 		_, text, _ = strings.Cut(string(script), "\n#")
+		text, _, _ = strings.Cut(text, "\n")
 	}
 	var t Ticket
 	if err := json.Unmarshal([]byte(text), &t); err != nil || t.Word == "" {
