@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -142,6 +143,14 @@ func TestPinDeleteAndPrune(t *testing.T) {
 	s.send(http.MethodPost, "/retention/prune").leadsTo("/retention?pruned=0&freed=0")
 
 	s.write(s.root.ConfigFile(), "retention_days = 2\n") // takes effect without a restart
+	for _, query := range []string{"?dry_run", "?dry_run=", "?dry_run=true"} {
+		s.send(http.MethodPost, "/api/retention/prune"+query).is(http.StatusOK).has(`"builds":1`, `"dry_run":true`)
+	}
+	inBody, err := http.NewRequest(http.MethodPost, s.origin+"/api/retention/prune", strings.NewReader("dry_run=true"))
+	check(t, err)
+	inBody.Header.Set("Authorization", "Bearer "+s.token)
+	s.do(inBody).is(http.StatusBadRequest).has("dry_run")
+	s.get(old)
 	s.send(http.MethodPost, "/api/retention/prune").is(http.StatusOK)
 	s.send(http.MethodGet, old).is(http.StatusNotFound).has("after 2 days")
 	s.get(kept)

@@ -46,8 +46,11 @@ func deleteBuild(r *http.Request, src source) (changed, error) {
 }
 
 func prune(r *http.Request, src source) (history.Pruned, error) {
+	if r.ContentLength != 0 { // a dry_run sent there would be missed, and builds deleted
+		return history.Pruned{}, badRequest("This request takes no body. Put dry_run in the address.")
+	}
 	q := queryOf(r)
-	dryRun := q.flag("dry_run")
+	dryRun := q.flag("dry_run") || q.values.Has("dry_run") && q.word("dry_run") == ""
 	if q.err != nil {
 		return history.Pruned{}, q.err
 	}

@@ -118,6 +118,11 @@ func (s *site) ask(method, path string, headers ...string) reply {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	request.Host = request.Header.Get("Host")
+	return s.do(request)
+}
+
+func (s *site) do(request *http.Request) reply {
+	s.Helper()
 	response, err := http.DefaultTransport.RoundTrip(request)
 	check(s, err)
 	defer response.Body.Close()
