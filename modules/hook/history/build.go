@@ -24,6 +24,8 @@ type Build struct {
 	Commit  string `json:"commit,omitempty"`
 	// Source identifies the state of the working tree, where that was found out in time.
 	Source string `json:"source,omitempty"`
+	// Environment is a hash of the build's variables.
+	Environment string `json:"environment,omitempty"`
 	// Session is the agent's conversation, if there was one.
 	Session string    `json:"session,omitempty"`
 	Started time.Time `json:"started"`

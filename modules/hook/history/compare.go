@@ -9,8 +9,8 @@ import (
 	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
-// sameSourceRuns is how many earlier runs on the same source are read in search of flaky tests.
-const sameSourceRuns = 8
+// mostRunsRead is how many earlier runs are read in search of flaky tests, or of the last success.
+const mostRunsRead = 8
 
 // Compare sets b.Change from the last run of the same thing that came to an end by itself, and marks the old
 // and the flaky problems in b.Report.
@@ -27,17 +27,40 @@ func (s *Store) Compare(b *Build) {
 	}
 	markFlaky(b, sameSource)
 	compareProblems(b, previous)
-	warned := tally(previous.Report.Warnings)
-	for i, w := range b.Report.Warnings {
-		b.Report.Warnings[i].Old = warned[w.Fingerprint] > 0
+	markOldWarnings(b, previous)
+	// A run that failed may have stopped before the code that warns.
+	if b.Report.Verdict == trim.Passed && previous.Report.Verdict != trim.Passed && slices.ContainsFunc(b.Report.Warnings, isNew) {
+		if success := all.lastSuccess(b.Key); success != nil {
+			markOldWarnings(b, success)
+		}
 	}
+}
+
+func isNew(p trim.Problem) bool { return !p.Old }
+
+func markOldWarnings(b, earlier *Build) {
+	warned := tally(earlier.Report.Warnings)
+	for i, w := range b.Report.Warnings {
+		b.Report.Warnings[i].Old = w.Old || warned[w.Fingerprint] > 0
+	}
+}
+
+// lastSuccess returns the latest run with this key that passed, if that is recent.
+func (all folders) lastSuccess(key string) *Build {
+	entries := all.journal(runJournal(key))
+	for _, entry := range entries[:min(len(entries), mostRunsRead)] {
+		if r, err := all.find(entry.id); err == nil && r.Report.Verdict == trim.Passed {
+			return r.Build
+		}
+	}
+	return nil
 }
 
 // earlierRuns returns the last run of the same thing as b, and the latest that ran on the same source.
 func (all folders) earlierRuns(b *Build) (previous *Build, sameSource []*Build) {
 	// Without a failing test now or in the last run, no test has changed its mind.
 	wanted := func() bool {
-		return b.Source != "" && len(sameSource) < sameSourceRuns && (hasFailingTest(b) || hasFailingTest(previous))
+		return b.Source != "" && len(sameSource) < mostRunsRead && (hasFailingTest(b) || hasFailingTest(previous))
 	}
 	source := hash(b.Source)
 	for _, entry := range all.journal(runJournal(b.Key)) {
@@ -61,39 +84,6 @@ func (all folders) earlierRuns(b *Build) (previous *Build, sameSource []*Build) 
 	return previous, sameSource
 }
 
-func hasFailingTest(b *Build) bool {
-	return slices.ContainsFunc(b.Report.Problems, func(p trim.Problem) bool { return p.Test != "" })
-}
-
-// contradicts reports whether some test would be flaky if the two runs had the same source.
-func contradicts(b, other *Build) bool {
-	return slices.ContainsFunc(other.Report.Problems, b.Report.SawPass) ||
-		slices.ContainsFunc(b.Report.Problems, func(p trim.Problem) bool { return passedOnSourceOf(other, p) })
-}
-
-// passedOnSourceOf reports whether p's test passed in the other run, or was known there to have passed.
-func passedOnSourceOf(other *Build, p trim.Problem) bool {
-	return other.Report.SawPass(p) ||
-		slices.ContainsFunc(other.Report.Problems, func(o trim.Problem) bool { return o.Flaky && o.Fingerprint == p.Fingerprint })
-}
-
-// markFlaky finds the tests whose result differs from that in another run on the same source.
-func markFlaky(b *Build, sameSource []*Build) {
-	stopped := b.Report.Verdict == trim.Interrupted // a test that was cut off has not failed
-	for _, other := range sameSource {
-		for i, p := range b.Report.Problems {
-			if (!p.Vague || !stopped) && passedOnSourceOf(other, p) {
-				b.Report.Problems[i].Flaky = true
-			}
-		}
-		for _, p := range other.Report.Problems {
-			if b.Report.SawPass(p) && !slices.Contains(b.Change.Flaky, p.Test) {
-				b.Change.Flaky = append(b.Change.Flaky, p.Test)
-			}
-		}
-	}
-}
-
 func compareProblems(b, previous *Build) {
 	change := b.Change
 	before, now := tally(previous.Report.Problems), tally(b.Report.Problems)
@@ -105,7 +95,7 @@ func compareProblems(b, previous *Build) {
 		change.New += max(n-before[id], 0)
 	}
 	for _, p := range previous.Report.Problems {
-		if name, ok := fixed(b, p); ok && now[p.Fingerprint] == 0 && !slices.Contains(change.Fixed, name) {
+		if name, ok := fixed(b, previous, p); ok && now[p.Fingerprint] == 0 && !slices.Contains(change.Fixed, name) {
 			change.Fixed = append(change.Fixed, name)
 		}
 	}
@@ -122,12 +112,12 @@ func compareProblems(b, previous *Build) {
 
 // fixed names a problem that b lacks, if b proves it gone. Absence is no proof: the run may have stopped
 // before it got that far.
-func fixed(b *Build, p trim.Problem) (name string, ok bool) {
+func fixed(b, previous *Build, p trim.Problem) (name string, ok bool) {
 	if p.Test == "" {
 		return describe(p), b.Report.Verdict == trim.Passed
 	}
 	byChance := slices.Contains(b.Change.Flaky, p.Test) || slices.Contains(b.Report.Retried, p.Test)
-	return p.Test, !byChance && b.Report.SawPass(p)
+	return p.Test, !byChance && namedAsPassing(b, previous, p)
 }
 
 // tally counts problems by fingerprint, as the headline does: a test once, and an error at each of its places.

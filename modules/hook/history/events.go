@@ -88,7 +88,7 @@ func (s *Store) NoteRerun(session, selection, dir string) {
 	const lookBack = 10
 	builds, _ := s.Recent(session, lookBack)
 	for _, b := range builds {
-		if b.Key == runKey(dir, selection) {
+		if strings.HasPrefix(b.Key, runKey(dir, selection)) { // the rerun's variables are not known here
 			s.noteEvent(b.ID, event{Rerun: true})
 			return
 		}

@@ -144,3 +144,16 @@ func TestFlakyTestsOfBuildsTooShortForASourceState(t *testing.T) {
 		})
 	}
 }
+
+func TestASecretInABranchIsMasked(t *testing.T) {
+	r, s := newRepo(t), newStore(t)
+	branch := "fix/ghp_" + strings.Repeat("a1", 18)
+	r.git("checkout", "-b", branch)
+	run(t, s, Build{Dir: r.dir}, passingBuild, 0)
+	for _, name := range []string{branch, "fix/[masked]"} {
+		builds := must(s.List(Filter{Branch: name}))(t).Builds
+		if len(builds) != 1 || builds[0].Branch != "fix/[masked]" {
+			t.Errorf("the builds of %s are %+v", name, builds)
+		}
+	}
+}

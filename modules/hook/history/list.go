@@ -77,6 +77,7 @@ func (s *Store) List(f Filter) (Page, error) {
 	if !f.Until.IsZero() {
 		before = min(before, sequenceAt(f.Until))
 	}
+	f.Branch = trim.Mask(f.Branch) // as it is recorded
 	if f.Limit <= 0 {
 		f.Limit = 50
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
 // Recording is a build that is being recorded. It is not safe for concurrent use, except that Path and
@@ -17,8 +19,9 @@ type Recording struct {
 }
 
 // Begin starts to record b. The caller sets Argv, Command, Tool, Dir, Session, Call and Passthrough, and sets
-// Key to the detected selection. Begin sets ID, Project, Branch, Commit and, if it is zero, Started, and it
-// mixes the directory into Key. Where the logs folder cannot be written, the build goes to the spool.
+// Key to the detected selection. Begin sets ID, Project, Branch, Commit, Environment and, if it is zero, Started,
+// and it mixes the directory and the variables that select into Key. Where the logs folder cannot be written, the
+// build goes to the spool.
 func (s *Store) Begin(b *Build) (*Recording, error) {
 	b.Format = recordFormat
 	if b.Started.IsZero() {
@@ -27,7 +30,9 @@ func (s *Store) Begin(b *Build) (*Recording, error) {
 	repo := findRepository(b.Dir)
 	b.Project = repo.top
 	b.Branch, b.Commit = repo.head()
-	b.Key = runKey(b.Dir, b.Key)
+	b.Branch = trim.Mask(b.Branch)
+	env := environmentOf(b.Argv)
+	b.Key, b.Environment = runKey(b.Dir, b.Key)+env.selection(), env.id()
 
 	var log *logWriter
 	f, err := s.write(func(f *folder) (err error) {
@@ -40,7 +45,7 @@ func (s *Store) Begin(b *Build) (*Recording, error) {
 	return &Recording{logWriter: log, folder: f}, nil
 }
 
-// runKey identifies runs of the same thing. The directory stands for the worktree and for what "./..." means.
+// runKey is the start of a Key. The directory stands for the worktree and for what "./..." means.
 func runKey(dir, selection string) string { return hash(dir, selection) }
 
 func (s *Store) begin(f *folder, b *Build) (*logWriter, error) {

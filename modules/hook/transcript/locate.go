@@ -121,7 +121,7 @@ func ReadOpening(path string) (Opening, error) {
 	var opening Opening
 	for entry := range reader.Entries() {
 		if opening.Started.IsZero() {
-			opening.Dir, opening.Branch, opening.Started = entry.Dir, entry.Branch, entry.Time
+			opening.Dir, opening.Branch, opening.Started = entry.Dir, trim.Mask(entry.Branch), entry.Time
 		}
 		if entry.Kind == Prompt && !entry.Queued {
 			opening.Title = entry.Text.Line(TitleLength)
