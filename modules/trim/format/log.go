@@ -81,12 +81,14 @@ type Command struct {
 // Outcome is how a test ended.
 type Outcome int
 
-// The outcomes. An expected failure is a Pass.
+// The outcomes.
 const (
 	Pass Outcome = iota
 	Fail
 	Skip
-	Uncounted // a repeat of a test that was counted, or one that was cut short
+	Expected      // a failure that was expected: it counts as passed, but the test is not fixed
+	UncountedPass // of a test or a suite, where only the tool's summary can tell how many tests there were
+	Uncounted     // a repeat of a test that was counted, or one that was cut short
 )
 
 // Kind sorts problems by what went wrong.

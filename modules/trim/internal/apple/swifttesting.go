@@ -89,7 +89,11 @@ func (s *swiftTesting) readTest(log format.Log, text string) bool {
 		s.start(log, test)
 	case strings.HasPrefix(event, "passed after "):
 		s.tests.survived(test)
-		log.End(test, format.Pass, format.Seconds(event[len("passed after "):]))
+		outcome := format.Pass
+		if strings.Contains(event, " known issue") {
+			outcome = format.Expected
+		}
+		log.End(test, outcome, format.Seconds(event[len("passed after "):]))
 	case strings.HasPrefix(event, "failed after "):
 		s.tests.survived(test)
 		s.issue = nil // what follows is the test's documentation

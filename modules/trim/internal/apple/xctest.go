@@ -11,6 +11,8 @@ import (
 // any framework under parallel testing.
 type xctest struct {
 	*session
+	// excused is the latest test that had an expected failure.
+	excused string
 	// The running test as the log spells it, and as it is reported.
 	spelled, running string
 	// The test of the latest line. A failure that comes late names an earlier test than the running one.
@@ -63,6 +65,9 @@ func (x *xctest) Read(log format.Log, line format.Line) bool {
 			log.Remark(figures)
 		}
 	default:
+		if format.Contains(text, "XCTExpectFailure: ", ": Expected failure in ") {
+			x.excused = x.test
+		}
 		return x.tests.underWay
 	}
 	x.seen = true
@@ -113,7 +118,11 @@ func (x *xctest) readCase(log format.Log, text string) bool {
 		if !strings.HasSuffix(x.test, ":)") { // each argument of a test has a result of its own
 			x.tests.passed(log, x.test)
 		}
-		log.End(x.test, format.Pass, took)
+		outcome := format.Pass
+		if x.excused == x.test || strings.HasPrefix(event, "expected failure") {
+			outcome = format.Expected
+		}
+		log.End(x.test, outcome, took)
 	}
 	return true
 }

@@ -65,7 +65,7 @@ func (e *Engine) Start(test string) {
 // End implements format.Log.
 func (e *Engine) End(test string, outcome format.Outcome, took time.Duration) {
 	t, seen, key := &e.tests, &e.current.seen, TestKey(test)
-	if outcome != format.Uncounted {
+	if outcome != format.Uncounted && outcome != format.UncountedPass {
 		seen.tests++
 	}
 	switch outcome {
@@ -73,7 +73,7 @@ func (e *Engine) End(test string, outcome format.Outcome, took time.Duration) {
 		seen.failed++
 	case format.Skip:
 		seen.skipped++
-	case format.Pass:
+	case format.Pass, format.UncountedPass:
 		if len(t.passed) < maxPassed {
 			t.passed = append(t.passed, key)
 		}
@@ -82,7 +82,7 @@ func (e *Engine) End(test string, outcome format.Outcome, took time.Duration) {
 		if t.running[i].key != key {
 			continue
 		}
-		if (outcome == format.Pass || outcome == format.Skip) && len(t.running) == 1 {
+		if outcome != format.Fail && outcome != format.Uncounted && len(t.running) == 1 {
 			e.unknown.Acquit(max(t.running[i].Line, t.lastEnd))
 		}
 		t.running = slices.Delete(t.running, i, i+1)

@@ -53,6 +53,9 @@ func (n *nodeTest) Read(log format.Log, line format.Line) bool {
 		return false
 	default:
 		// A suite's line looks like a test's, so the counts are left to the summary.
+		if mark == "✔" && directive == "" {
+			log.End(name, format.UncountedPass, 0)
+		}
 		if n.closing = n.closing && mark != "✔"; mark != "✔" {
 			log.Hold(func(next format.Line) bool { return isNodeError(next, line) })
 		} else if line.Indent() == 0 { // a file's output comes before any of its results

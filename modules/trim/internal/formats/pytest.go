@@ -100,7 +100,9 @@ func (p *pytest) progress(log format.Log, text string) bool {
 func (p *pytest) end(log format.Log, test, word string) bool {
 	outcome := format.Pass
 	switch word {
-	case "PASSED", "XFAIL", "XPASS":
+	case "PASSED", "XPASS":
+	case "XFAIL":
+		outcome = format.Expected
 	case "SKIPPED":
 		outcome = format.Skip
 	case "FAILED", "ERROR":

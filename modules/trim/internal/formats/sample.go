@@ -116,7 +116,8 @@ func isChange(text string) bool { return format.HasPrefix(strings.TrimLeft(text,
 func foldRuns(texts []string) []string {
 	const ends, shortest = 2, 12
 	var kept []string
-	for start, end := 0, 0; start < len(texts); start = end {
+	var end int
+	for start := 0; start < len(texts); start = end {
 		shape := lines.Shape(texts[start])
 		for end = start + 1; end < len(texts) && !isChange(texts[start]) && !isChange(texts[end]) &&
 			(texts[end] == elision || lines.Shape(texts[end]) == shape); end++ {

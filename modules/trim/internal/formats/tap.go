@@ -79,6 +79,9 @@ func (t *tap) result(log format.Log, line format.Line) bool {
 	}
 	switch {
 	case t.fromNode: // its suites have results too, so the counts are left to its summary
+		if !excused {
+			log.End(name, format.UncountedPass, 0)
+		}
 	case excused:
 		log.End(name, format.Skip, 0)
 	default:

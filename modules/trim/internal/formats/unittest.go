@@ -76,7 +76,9 @@ func (u *unittest) progress(log format.Log, text string) bool {
 	switch {
 	case test == "":
 		return false
-	case outcome == "ok", outcome == "expected failure":
+	case outcome == "expected failure":
+		log.End(test, format.Expected, 0)
+	case outcome == "ok":
 		log.End(test, format.Pass, 0)
 	case strings.HasPrefix(outcome, "skipped"):
 		log.End(test, format.Skip, 0)
