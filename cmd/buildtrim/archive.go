@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"runtime"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -16,6 +14,8 @@ import (
 	"github.com/buildtrim/buildtrim/modules/hook/companion/activity"
 	"github.com/buildtrim/buildtrim/modules/hook/companion/archive"
 	"github.com/buildtrim/buildtrim/modules/hook/history"
+	"github.com/buildtrim/buildtrim/modules/hook/history/present"
+	"github.com/buildtrim/buildtrim/modules/web"
 )
 
 func init() {
@@ -72,7 +72,7 @@ func archiveListCommand() *cobra.Command {
 			}
 			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 			for _, file := range files {
-				fmt.Fprintf(table, "%s\t%d KB\t%s\t%.60s\n", file.Name, (file.Size+1023)>>10, file.Trigger, file.Title)
+				fmt.Fprintf(table, "%s\t%s\t%s\t%.60s\n", file.Name, present.Size(file.Size), file.Trigger, file.Title)
 			}
 			fmt.Fprintf(table, "Archives in %s: %d\n", folder, len(files))
 			return table.Flush()
@@ -103,12 +103,8 @@ func archiveOpenCommand() *cobra.Command {
 				return err
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), file.Path)
-			viewer := "xdg-open"
-			if runtime.GOOS == "darwin" {
-				viewer = "open"
-			}
 			// A viewer may last as long as its window, so it is not waited for.
-			if err := exec.Command(viewer, file.Path).Start(); err != nil {
+			if err := web.Opener(file.Path).Start(); err != nil {
 				fmt.Fprintf(cmd.ErrOrStderr(), "buildtrim: %v; --print shows the archive here\n", err)
 			}
 			return nil

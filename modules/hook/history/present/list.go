@@ -23,7 +23,7 @@ func List(w io.Writer, page history.Page) {
 			verdict += " (pinned)"
 		}
 		rows = append(rows, []string{
-			b.ID, when(b.Started), verdict, duration(b.Duration), projectName(b.Project), cell(b.Branch, 24), cell(b.Command, 60),
+			b.ID, when(b.Started), verdict, Duration(b.Duration), projectName(b.Project), cell(b.Branch, 24), cell(b.Command, 60),
 		})
 	}
 	var aligned strings.Builder
@@ -52,9 +52,9 @@ func Pruned(w io.Writer, p history.Pruned) {
 	case p.Builds == 0:
 		fmt.Fprintln(w, "Nothing to delete.")
 	case p.DryRun:
-		fmt.Fprintf(w, "Would delete %s (%s).\n", count(p.Builds, "build"), size(p.Bytes))
+		fmt.Fprintf(w, "Would delete %s (%s).\n", count(p.Builds, "build"), Size(p.Bytes))
 	default:
-		fmt.Fprintf(w, "Deleted %s (%s).\n", count(p.Builds, "build"), size(p.Bytes))
+		fmt.Fprintf(w, "Deleted %s (%s).\n", count(p.Builds, "build"), Size(p.Bytes))
 	}
 }
 

@@ -12,8 +12,8 @@ import (
 func Stats(w io.Writer, s *history.Stats, u *history.Usage) {
 	t := s.Total
 	fmt.Fprintf(w, "%s in %s: %d passed, %d failed, %d ran no tests, %d interrupted\n",
-		count(t.Builds, "build"), duration(t.Duration), t.Passed, t.Failed, t.NoTests, t.Interrupted)
-	fmt.Fprintf(w, "The store holds %s of at most %s, and keeps a build for %s.\n", size(u.Bytes), size(u.MaxBytes), count(u.RetentionDays, "day"))
+		count(t.Builds, "build"), Duration(t.Duration), t.Passed, t.Failed, t.NoTests, t.Interrupted)
+	fmt.Fprintf(w, "The store holds %s of at most %s, and keeps a build for %s.\n", Size(u.Bytes), Size(u.MaxBytes), count(u.RetentionDays, "day"))
 	savings(w, s.Savings)
 
 	n := strconv.Itoa
@@ -24,10 +24,10 @@ func Stats(w io.Writer, s *history.Stats, u *history.Usage) {
 		}
 	}
 	section(w, "Days", []string{"DATE", "BUILDS", "PASSED", "FAILED", "TIME"}, days, func(d history.Day) []string {
-		return []string{d.Date, n(d.Builds), n(d.Passed), n(d.Failed), duration(d.Duration)}
+		return []string{d.Date, n(d.Builds), n(d.Passed), n(d.Failed), Duration(d.Duration)}
 	})
 	section(w, "Commands", []string{"RUNS", "MEAN", "PROJECT", "COMMAND"}, s.Commands, func(c history.CommandStat) []string {
-		return []string{n(c.Runs), duration(c.Mean), projectName(c.Project), cell(c.Command, 80)}
+		return []string{n(c.Runs), Duration(c.Mean), projectName(c.Project), cell(c.Command, 80)}
 	})
 	section(w, "Most frequent failures", []string{"BUILDS", "LAST", "PROJECT", "PROBLEM"}, s.Failures, func(f history.FailureStat) []string {
 		return []string{n(f.Builds), f.Last, projectName(f.Project), cell(f.Problem, 100)}
@@ -36,7 +36,7 @@ func Stats(w io.Writer, s *history.Stats, u *history.Usage) {
 		return []string{n(f.Flips), f.Last, projectName(f.Project), cell(f.Test, 100)}
 	})
 	section(w, "Slowest tests", []string{"MEAN", "RUNS", "PROJECT", "TEST"}, s.Slowest, func(t history.TestStat) []string {
-		return []string{duration(t.Mean), n(t.Runs), projectName(t.Project), cell(t.Test, 100)}
+		return []string{Duration(t.Mean), n(t.Runs), projectName(t.Project), cell(t.Test, 100)}
 	})
 }
 

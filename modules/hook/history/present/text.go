@@ -51,30 +51,6 @@ func count[N int | int64](n N, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
-func duration(d time.Duration) string {
-	switch {
-	case d < time.Second:
-		return fmt.Sprint(d.Milliseconds(), "ms")
-	case d < 10*time.Second:
-		return fmt.Sprintf("%.1fs", d.Seconds())
-	default:
-		return d.Round(time.Second).String()
-	}
-}
-
-func size(bytes int64) string {
-	switch {
-	case bytes < 1<<10:
-		return count(bytes, "byte")
-	case bytes < 1<<20:
-		return fmt.Sprintf("%.0f KB", float64(bytes)/(1<<10))
-	case bytes < 1<<30:
-		return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20))
-	default:
-		return fmt.Sprintf("%.1f GB", float64(bytes)/(1<<30))
-	}
-}
-
 func when(t time.Time) string { return t.Local().Format("Jan 02 15:04") }
 
 func projectName(path string) string { return cell(filepath.Base(path), 24) }

@@ -5,11 +5,11 @@ import (
 	"math"
 	"net/url"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/buildtrim/buildtrim/modules/hook/history/present"
 	"github.com/buildtrim/buildtrim/modules/web/internal/chart"
 )
 
@@ -34,9 +34,7 @@ func compact(n int64) string {
 	return humanize.Ftoa(math.Round(value*10)/10) + prefix
 }
 
-func size(bytes int64) string {
-	return strings.Replace(humanize.IBytes(uint64(max(bytes, 0))), ".0 ", " ", 1)
-}
+func size(bytes int64) string { return present.Size(bytes) }
 
 // percent never rounds to none or all unless that is so.
 func percent[N int | int64](part, whole N) string {
@@ -50,20 +48,7 @@ func percent[N int | int64](part, whole N) string {
 	return fmt.Sprintf("%.0f%%", share)
 }
 
-// duration writes a length of time to the precision that matters at its size: "340ms", "4.2s", "3m 5s", "2h".
-func duration(d time.Duration) string {
-	switch {
-	case d < time.Second:
-		return fmt.Sprintf("%dms", max(d, 0).Milliseconds())
-	case d < 10*time.Second:
-		return d.Round(time.Second / 10).String()
-	case d < time.Minute:
-		return d.Truncate(time.Second).String()
-	case d < time.Hour:
-		return strings.TrimSuffix(fmt.Sprintf("%dm %ds", d/time.Minute, d%time.Minute/time.Second), " 0s")
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%sh %dm", number(int64(d/time.Hour)), d%time.Hour/time.Minute), " 0m")
-}
+func duration(d time.Duration) string { return present.Duration(d) }
 
 // relative says how far t is from now: "just now", "5 min ago", "in 6 days".
 func relative(t, now time.Time) string {
