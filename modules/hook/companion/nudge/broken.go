@@ -36,9 +36,12 @@ func (t track) broken() bool {
 	return slices.ContainsFunc(t.Failing, func(f fault) bool { return !slices.Contains(t.Inherited, f) })
 }
 
+// narrowNothing holds the usual words that leave no test out of a run that succeeds.
+var narrowNothing = strings.Fields("./... -v -vv --verbose -q --quiet -x -count=1 -race -cover")
+
 // within reports whether b ran all that t does: the same action in the same place, narrowed by nothing more.
 func (t track) within(b *history.Build) bool {
-	words := append(strings.Fields(t.Command), "./...", "-v", "-q")
+	words := append(strings.Fields(t.Command), narrowNothing...)
 	return b.Report.Command == t.Name && b.Dir == t.Dir &&
 		!slices.ContainsFunc(strings.Fields(b.Command), func(word string) bool { return !slices.Contains(words, word) })
 }

@@ -123,6 +123,8 @@ func TestAnotherBuildShowsATestFixed(t *testing.T) {
 	}{
 		{"go test ./...", ok, true},
 		{"go test ./cart", ok, true},
+		{"go test -race -count=1 ./...", ok, true},
+		{"go test -short ./...", ok, false},
 		{"go test -v -run T ./cart", "=== RUN   TestTotal\n--- PASS: TestTotal (0.00s)\nPASS\n" + ok, true},
 		{"go test ./sync", "ok  \tshop/sync\t0.01s\n", false},
 		{"go vet ./...", "", false},
