@@ -79,6 +79,36 @@ while [ ! -e go-on ] && [ -d "$HOME" ]; do sleep 0.1; done`)
 	}
 }
 
+// Without 2>&1, the agent still has the build's error output, though not the output that holds the error.
+func TestLongBuildsSpeakUpOnceBesideAPipe(t *testing.T) {
+	t.Parallel()
+	home := newXcodeUser(t)
+	home.Tool("swift", `cat ~/chatter.log; while [ ! -e go-on ] && [ -d "$HOME" ]; do sleep 0.1; done`)
+	lines := map[string]string{
+		"swift build | xcbeautify":                  "still running",
+		"STALL=go-on xcodebuild build | xcbeautify": causeIn("Shop"),
+		"STALL=go-on xcodebuild build | tail -1":    causeIn("Shop"),
+	}
+	chat := home.Chat()
+	outputs := map[string]string{}
+	for line := range lines {
+		call := harness.Bash(line+"; echo over").With("run_in_background", true)
+		chat.Play(call)
+		outputs[line] = submatch(t, taskOutput, call.Text)
+	}
+	for line, want := range lines {
+		awaitText(t, home, outputs[line], want)
+	}
+	home.Write("go-on", "")
+	for line, want := range lines {
+		awaitText(t, home, outputs[line], "over\n")
+		text := home.Read(outputs[line])
+		if strings.Count(text, want) != 1 || strings.Count(text, "still running")+strings.Count(text, "RUNNING") != 1 {
+			t.Errorf("%s: want one notice, with %q, in:\n%s", line, want, text)
+		}
+	}
+}
+
 func TestBuildKilledAtItsTimeOut(t *testing.T) {
 	inBothShells(t, func(t *testing.T, shell harness.Option) {
 		home := newXcodeUser(t, shell)

@@ -34,6 +34,8 @@ type Job struct {
 	Call *history.Call
 	// Agent is the file that the agent reads.
 	Agent FileID
+	// Staged says that a stand-in ends the pipeline that the build feeds, and speaks for it while it runs.
+	Staged bool
 	// Shell is the path of the shell that would have started the command.
 	Shell string
 }
@@ -186,8 +188,11 @@ func (b *build) watch() (stop func() (warned bool)) {
 		patience: defaultPatience, screen: b.screen, guess: b.target.Guess, progress: b.written.Load,
 		sofar: func() (*trim.Report, trim.DigestOptions) { return b.recorder.snapshot(), b.digestOptions() },
 	}
-	if b.Call == nil {
+	switch {
+	case b.Call == nil:
 		w.reminder = reminder
+	case b.Staged && b.record.Passthrough:
+		w.sofar = func() (*trim.Report, trim.DigestOptions) { return nil, trim.DigestOptions{} }
 	}
 	stopLooking := func() {}
 	if b.Call == nil && term.IsTerminal(int(os.Stderr.Fd())) {

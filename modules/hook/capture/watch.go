@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -37,7 +38,7 @@ type watcher struct {
 	guess  bool
 	// progress is any count that grows with the build's output.
 	progress func() int64
-	// sofar returns the Report so far and how to render it. The Report is nil if there is none.
+	// sofar returns the Report so far and how to render it. The Report is nil if there is nothing to say.
 	sofar func() (*trim.Report, trim.DigestOptions)
 
 	noticed      time.Duration // the age at the last notice
@@ -70,7 +71,8 @@ func (w *watcher) look(age time.Duration) {
 			w.screen.say(report.Digest(options))
 			return
 		}
-		w.screen.say(StillRunning(report, options))
+		// The errors may have gone to an output that this screen does not have, such as a pipe.
+		w.screen.say(cmp.Or(report.Unseen(w.screen.shown(), options), StillRunning(report, options)))
 	case due:
 		w.noticed = age
 		w.screen.say(StillRunning(report, options))

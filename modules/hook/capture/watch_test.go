@@ -52,6 +52,7 @@ func TestLongBuilds(t *testing.T) {
 	}{
 		"says once that it runs": {false, map[int]string{1: chatter}, map[int]string{15: "still running. So far: buildtrim show k3f9"}},
 		"failed and stalling":    {false, map[int]string{1: chatter + failure}, map[int]string{11: "cannot find 'total'"}},
+		"says little and stalls": {false, map[int]string{1: failure}, map[int]string{11: failure + "swift build is still running"}},
 		"fails late":             {false, map[int]string{1: chatter, 30: failure}, map[int]string{15: "still running", 40: "cannot find 'total'"}},
 		"a server after all":     {true, map[int]string{1: "listening\n", 20: "GET /\n"}, map[int]string{2: "listening", 20: "GET /"}},
 		"a loud guess":           {true, map[int]string{1: chatter}, map[int]string{15: "still running"}},

@@ -72,7 +72,7 @@ func Answer(w io.Writer, root config.Root, output *os.File, args []string) error
 		}
 	}
 	for _, s := range plan.standIns {
-		ticket.Word, ticket.Role = s.word, s.role
+		ticket.Word, ticket.Role, ticket.Staged = s.word, s.role, s.staged
 		if _, err := io.WriteString(w, s.code(sh, ticket)); err != nil {
 			return err
 		}

@@ -39,6 +39,10 @@ func (p *planner) planLastStage(build int) {
 	}
 	end := &p.Decisions[last]
 	if s, obstacle := p.standInFor(end.Command, RoleLastStage); obstacle == "" && p.uses(s.word) == 1 && !p.inBackground(s.word) {
+		feeder, _ := programWord(b)
+		for i := range p.standIns {
+			p.standIns[i].staged = p.standIns[i].staged || p.standIns[i].word == feeder
+		}
 		p.standIns = append(p.standIns, s)
 		end.Reason = "it gets the same bytes; if it prints much, the agent reads the build's digest instead"
 	}

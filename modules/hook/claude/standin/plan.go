@@ -65,6 +65,8 @@ type standIn struct {
 	word    string
 	role    Role
 	hashing hashing
+	// staged says that one of its builds feeds a last stage's stand-in.
+	staged bool
 }
 
 // Decide plans a command line. It is an error if the line cannot be parsed.

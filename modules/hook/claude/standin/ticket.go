@@ -19,6 +19,7 @@ import (
 type Ticket struct {
 	Word    string         `json:"word"`
 	Role    Role           `json:"role"`
+	Staged  bool           `json:"staged"`
 	Root    config.Root    `json:"root"`
 	TempDir string         `json:"temp_dir"`
 	Shell   string         `json:"shell"`
@@ -56,7 +57,7 @@ func Run(args []string) (int, error) {
 	store.TempDir = t.TempDir
 	job := capture.Job{
 		Argv: append([]string{t.Word}, args[1:]...), Config: cfg, Store: store,
-		Session: t.Session, Call: &t.Call, Agent: t.Agent, Shell: t.Shell,
+		Session: t.Session, Call: &t.Call, Agent: t.Agent, Staged: t.Staged, Shell: t.Shell,
 	}
 	switch t.Role {
 	case RoleBuild:
