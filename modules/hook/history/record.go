@@ -9,6 +9,7 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/buildtrim/buildtrim/modules/shell"
 	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
@@ -129,7 +130,7 @@ func (s *Store) completeFrom(r record, limit int64) *Build {
 	if !r.unfinished {
 		return r.Build
 	}
-	options := trim.Options{Argv: r.Argv, Dir: r.Dir}
+	options := trim.Options{Argv: shell.Unwrap(r.Argv).Argv, Dir: r.Dir}
 	options.Keep, options.Drop = s.cfg.Patterns()
 	if r.Call != nil {
 		options.Base = r.Call.Dir

@@ -246,3 +246,11 @@ func TestFaultsAreFoldedBoundedAndForgotten(t *testing.T) {
 	equal(t, "last", fmt.Sprint(faults[maxFaults-1].Message, faults[maxFaults-1].Count), "again; and again40")
 	equal(t, "faults after retention", len(s.at(8*24*time.Hour).Faults()), 0)
 }
+
+func TestAnUnfinishedBuildIsNotNamedForItsWrapper(t *testing.T) {
+	s, b := newStore(t), &Build{Argv: []string{"timeout", "600", "go", "test", "./..."}}
+	r := begin(t, s, b, compileError)
+	equal(t, "running", must(s.Get(b.ID))(t).Report.Command, "go test")
+	r.die()
+	equal(t, "killed", must(s.Get(b.ID))(t).Report.Command, "go test")
+}
