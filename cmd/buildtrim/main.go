@@ -52,7 +52,26 @@ func rootCommand() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
+	root.SetFlagErrorFunc(withUsage)
+	explainArgs(root)
 	return root
+}
+
+// explainArgs makes cmd and its subcommands give their usage when the arguments do not fit.
+func explainArgs(cmd *cobra.Command) {
+	if check := cmd.Args; check != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error { return withUsage(cmd, check(cmd, args)) }
+	}
+	for _, sub := range cmd.Commands() {
+		explainArgs(sub)
+	}
+}
+
+func withUsage(cmd *cobra.Command, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w\nUsage: %s", err, cmd.UseLine())
 }
 
 // settings finds buildtrim's folder and reads its settings. Faults in the file are left to config and doctor.
