@@ -103,6 +103,11 @@ func (p *planner) decide(c shell.Command) Decision {
 	if !d.Captured && slices.Contains(c.Dynamic[1:], true) && p.mayBuild(c.Argv[0]) {
 		d.Captured, d.Reason = true, "if it is a build once its arguments are expanded"
 	}
+	// A query, a # no-trim rerun or a build under & must use the same Xcode as the builds around it.
+	needsXcode := target.Apple && p.cfg.DeveloperDir != ""
+	if !d.Captured && !needsXcode {
+		return d
+	}
 	word, _ := programWord(c)
 	role := RoleBuild
 	if p.noTrim || p.inBackground(word) {
@@ -114,8 +119,7 @@ func (p *planner) decide(c shell.Command) Decision {
 	case d.Captured && role == RolePlain:
 		d.Captured, d.Reason = false, "the line runs "+word+" under &, where $! and kill must reach the program itself"
 	}
-	// A query, a # no-trim rerun or a build under & must use the same Xcode as the builds around it.
-	if !d.Captured && (!target.Apple || p.cfg.DeveloperDir == "") {
+	if !d.Captured && !needsXcode {
 		return d
 	}
 	s, obstacle := p.standInFor(c, role)
