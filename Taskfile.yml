@@ -36,14 +36,14 @@ tasks:
     cmds: ["go run ./bench {{.CLI_ARGS}}"]
 
   lint:
-    desc: Run go vet, golangci-lint, tsc and actionlint, and check that generated code is current
+    desc: Run go vet, golangci-lint, tsc and actionlint, and check that go.mod files and generated code are current
     cmds:
       - go vet work
       - GOOS=darwin GOARCH=arm64 go vet work
       - cd dev && GOWORK=off go vet ./...
       - task: golangci-lint
       - for: [cmd/buildtrim, modules/hook, modules/shell, modules/trim, modules/web, web-assets, dev]
-        cmd: cd {{.ITEM}} && GOWORK=off {{.TOOLS}}/{{.LINT}}/golangci-lint run ./...
+        cmd: cd {{.ITEM}} && GOWORK=off go mod tidy -diff && GOWORK=off {{.TOOLS}}/{{.LINT}}/golangci-lint run ./...
       - npx --yes --package typescript@{{.TYPESCRIPT}} tsc --checkJs --project web-assets
       - go run github.com/rhysd/actionlint/cmd/actionlint@{{.ACTIONLINT}}
       - task: generate

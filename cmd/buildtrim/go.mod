@@ -2,18 +2,19 @@ module github.com/buildtrim/buildtrim/cmd/buildtrim
 
 go 1.26.0
 
-require github.com/buildtrim/buildtrim/modules/hook v0.0.0-00010101000000-000000000000
-
-require github.com/buildtrim/buildtrim/modules/shell v0.0.0-00010101000000-000000000000
-
-require github.com/buildtrim/buildtrim/modules/trim v0.0.0-00010101000000-000000000000
-
-require github.com/buildtrim/buildtrim/modules/web v0.0.0-00010101000000-000000000000
-
-require github.com/buildtrim/buildtrim/web-assets v0.0.0-00010101000000-000000000000
+require (
+	github.com/buildtrim/buildtrim/modules/hook v0.0.0-00010101000000-000000000000
+	github.com/buildtrim/buildtrim/modules/shell v0.0.0-00010101000000-000000000000
+	github.com/buildtrim/buildtrim/modules/trim v0.0.0-00010101000000-000000000000
+	github.com/buildtrim/buildtrim/modules/web v0.0.0-00010101000000-000000000000
+	github.com/rogpeppe/go-internal v1.16.0
+	github.com/spf13/cobra v1.10.2
+	golang.org/x/term v0.48.0
+)
 
 require (
 	github.com/a-h/templ v0.3.1118 // indirect
+	github.com/buildtrim/buildtrim/web-assets v0.0.0-00010101000000-000000000000 // indirect
 	github.com/dustin/go-humanize v1.1.0 // indirect
 	github.com/go-chi/chi/v5 v5.5.0 // indirect
 	github.com/google/uuid v1.6.0 // indirect
@@ -23,12 +24,9 @@ require (
 	github.com/oklog/run v1.2.0 // indirect
 	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
-	github.com/rogpeppe/go-internal v1.16.0 // indirect
-	github.com/spf13/cobra v1.10.2 // indirect
 	github.com/spf13/pflag v1.0.9 // indirect
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
 	golang.org/x/sys v0.50.0 // indirect
-	golang.org/x/term v0.48.0 // indirect
 	golang.org/x/tools v0.52.0 // indirect
 	modernc.org/libc v1.80.1 // indirect
 	modernc.org/mathutil v1.7.1 // indirect
@@ -37,12 +35,10 @@ require (
 	mvdan.cc/sh/v3 v3.14.1 // indirect
 )
 
-replace github.com/buildtrim/buildtrim/modules/hook => ../../modules/hook
-
-replace github.com/buildtrim/buildtrim/modules/shell => ../../modules/shell
-
-replace github.com/buildtrim/buildtrim/modules/trim => ../../modules/trim
-
-replace github.com/buildtrim/buildtrim/modules/web => ../../modules/web
-
-replace github.com/buildtrim/buildtrim/web-assets => ../../web-assets
+replace (
+	github.com/buildtrim/buildtrim/modules/hook => ../../modules/hook
+	github.com/buildtrim/buildtrim/modules/shell => ../../modules/shell
+	github.com/buildtrim/buildtrim/modules/trim => ../../modules/trim
+	github.com/buildtrim/buildtrim/modules/web => ../../modules/web
+	github.com/buildtrim/buildtrim/web-assets => ../../web-assets
+)

@@ -2,22 +2,21 @@ module github.com/buildtrim/buildtrim/modules/web
 
 go 1.26.0
 
-require github.com/buildtrim/buildtrim/modules/hook v0.0.0-00010101000000-000000000000
-
-require github.com/buildtrim/buildtrim/modules/shell v0.0.0-00010101000000-000000000000
-
-require github.com/buildtrim/buildtrim/modules/trim v0.0.0-00010101000000-000000000000
-
-require github.com/buildtrim/buildtrim/web-assets v0.0.0-00010101000000-000000000000
+require (
+	github.com/a-h/templ v0.3.1118
+	github.com/buildtrim/buildtrim/modules/hook v0.0.0-00010101000000-000000000000
+	github.com/buildtrim/buildtrim/modules/trim v0.0.0-00010101000000-000000000000
+	github.com/buildtrim/buildtrim/web-assets v0.0.0-00010101000000-000000000000
+	github.com/dustin/go-humanize v1.1.0
+	github.com/go-chi/chi/v5 v5.5.0
+	github.com/oklog/run v1.2.0
+)
 
 require (
-	github.com/a-h/templ v0.3.1118 // indirect
-	github.com/dustin/go-humanize v1.1.0 // indirect
-	github.com/go-chi/chi/v5 v5.5.0 // indirect
+	github.com/buildtrim/buildtrim/modules/shell v0.0.0-00010101000000-000000000000 // indirect
 	github.com/google/uuid v1.6.0 // indirect
 	github.com/mattn/go-isatty v0.0.24 // indirect
 	github.com/ncruces/go-strftime v1.1.0 // indirect
-	github.com/oklog/run v1.2.0 // indirect
 	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
@@ -30,10 +29,9 @@ require (
 	mvdan.cc/sh/v3 v3.14.1 // indirect
 )
 
-replace github.com/buildtrim/buildtrim/modules/hook => ../hook
-
-replace github.com/buildtrim/buildtrim/modules/shell => ../shell
-
-replace github.com/buildtrim/buildtrim/modules/trim => ../trim
-
-replace github.com/buildtrim/buildtrim/web-assets => ../../web-assets
+replace (
+	github.com/buildtrim/buildtrim/modules/hook => ../hook
+	github.com/buildtrim/buildtrim/modules/shell => ../shell
+	github.com/buildtrim/buildtrim/modules/trim => ../trim
+	github.com/buildtrim/buildtrim/web-assets => ../../web-assets
+)
