@@ -29,6 +29,16 @@ func TestServicesAndAndroid(t *testing.T) {
 			has: []string{"\n" + cause, "Bash exited with code '1'."}, lacks: []string{"##[", "layer 20"},
 		},
 		{
+			name: "Vitest without its rules", command: "npm test", exit: 1, verdict: Failed,
+			log: "?????? Failed Tests 1 ??????\n\n FAIL  a.test.ts > cart > sums\nAssertionError: expected 3 to be 4\n ❯ a.test.ts:7:9\n",
+			has: []string{"a.test.ts > cart > sums  a.test.ts:7\n  AssertionError: expected 3 to be 4"},
+		},
+		{
+			name: "the first of many errors", command: "./ci.sh", exit: 1, verdict: Failed,
+			log: "[core]: error - lib/a.dart:1:1 - Undefined name 'Cart'\n" + unlike(300, "[web]: error - lib/b.dart:2:1 - The getter isn't defined for the type "),
+			has: []string{"Undefined name 'Cart'"},
+		},
+		{
 			name: "Android lint", command: "./gradlew lintDebug", exit: 1, verdict: Failed,
 			log: `> Task :app:lintDebug FAILED
 /app/res/layout/cart.xml:9: Warning: Hardcoded string "Pay", should use @string resource [HardcodedText]
@@ -84,6 +94,15 @@ func distinctFindings(n int) string {
 	for i := range n {
 		name := string([]byte{'g' + byte(i%20), 'g' + byte(i/20)})
 		text.WriteString("pkg/" + name + ".go:1:1: exported function " + name + " should have a comment (revive)\n")
+	}
+	return text.String()
+}
+
+// unlike makes n lines that start alike and differ in shape.
+func unlike(n int, start string) string {
+	var text strings.Builder
+	for i := range n {
+		text.WriteString(start + strings.Repeat("a", 1+i%20) + " of " + strings.Repeat("b ", i/20) + "\n")
 	}
 	return text.String()
 }

@@ -295,7 +295,8 @@ func checkReport(t *testing.T, r *Report) {
 	}
 }
 
-// FuzzTrimmer starts from windows of the recorded logs, which are too large to mutate whole.
+// FuzzTrimmer starts from windows of the recorded logs, which are too large to mutate whole. Run it with
+// -fuzzminimizetime 10x: by default a worker spends up to a minute shrinking each input that reaches new code.
 func FuzzTrimmer(f *testing.F) {
 	commands := []string{"", "make", "xcodebuild test", "swift test", "go test -v -run X", "pytest -s", "cargo test", "ctest -V", "gradle test", "npm test"}
 	for i, c := range recordedCases(f) {

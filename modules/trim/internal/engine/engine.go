@@ -157,7 +157,7 @@ func (e *Engine) read(b *batch, l *scanned) {
 		e.hold = nil
 	}
 	slot := &e.recent[uint(e.line)%uint(len(e.recent))]
-	if len(e.config.Keep)+len(e.config.Drop) > 0 && e.filtered(l.Raw) {
+	if l.flag == lines.Silent || len(e.config.Keep)+len(e.config.Drop) > 0 && e.filtered(l.Raw) {
 		*slot = ""
 		return
 	}

@@ -93,7 +93,7 @@ func rateWord(text, lower string, start, end, index int) int {
 		switch {
 		case isZero(before, after):
 			return 0
-		case index == 0, index < 6 && shouted, format.HasPrefix(after, ":", "]", "!", "["), strings.HasSuffix(before, "level="):
+		case index == 0, index < 6 && shouted, format.HasPrefix(after, ":", "]", "!", "[", " - ", " • "), strings.HasSuffix(before, "level="):
 			return strongAlarm
 		}
 		return plainAlarm

@@ -83,6 +83,9 @@ func opening(text string) string {
 // isStackFrame recognises the frames of JavaScript, the JVM, .NET, Ruby and PHP.
 func isStackFrame(text string) bool {
 	text = strings.TrimLeft(text, "# ")
+	if strings.HasPrefix(text, "at System.") || strings.HasPrefix(text, "at ") && strings.Contains(text, ":line ") { // .NET lists parameters
+		return true
+	}
 	return format.HasPrefix(text, "at ", "from ") && format.Contains(text, "(", ":") && !strings.Contains(text, ", ") && !strings.Contains(text, ": ") ||
 		format.Contains(text, ":in `", ":in '") && !format.Contains(text, "': ") || strings.Contains(text, ".php(") && strings.Contains(text, "): ")
 }

@@ -135,20 +135,24 @@ func (p *Pool) Acquit(since int) {
 
 // Between returns the most telling of the lines between two line numbers, in their order: errors, then the latest.
 func (p *Pool) Between(since, until, most int) []string {
-	const reach = 200
+	const reach, mostOwnFrames = 200, 4
 	end, _ := slices.BinarySearchFunc(p.entries, until, func(e entry, number int) int { return cmp.Compare(e.number, number) })
 	from := end
 	for from > 0 && end-from < reach && p.entries[from-1].number > since {
 		from--
 	}
 	candidates := p.read(p.entries[from:end])
+	ownFrames := 0
 	for i := range candidates {
 		c := &candidates[i]
 		c.weight = c.alarm + 20/(len(candidates)-i)
 		if i > 0 && candidates[i-1].alarm >= weakAlarm {
 			c.weight = max(c.weight, candidates[i-1].alarm/2)
 		}
-		if c.repeat {
+		if c.kind == stack && !isForeignFrame(c.text) && ownFrames < mostOwnFrames {
+			c.weight, ownFrames = max(c.weight, plainAlarm), ownFrames+1
+		}
+		if c.repeat = c.repeat || c.kind == stack && c.run > 0 && isForeignFrame(c.text); c.repeat {
 			c.weight = -1
 		}
 	}

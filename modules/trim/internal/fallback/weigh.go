@@ -8,6 +8,11 @@ import (
 	"github.com/buildtrim/buildtrim/modules/trim/format"
 )
 
+const (
+	nearest     = 62 // the weight of the line just before a failure
+	firstErrors = 5  // count as if they stood there, since later errors often follow from them
+)
+
 // weighFailure weighs each line by its own words, by how near it is before a point of failure, and by the
 // alarming lines that it belongs with.
 func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
@@ -15,14 +20,19 @@ func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
 	near := p.nearness(candidates, end, need, marks)
 	suspects := slices.ContainsFunc(candidates[:end+1], func(c candidate) bool { return !c.acquitted && c.alarm >= plainAlarm })
 	rareSuspects := slices.ContainsFunc(candidates[:end+1], func(c candidate) bool { return !c.acquitted && c.alarm >= strongAlarm && !c.routine() })
+	first := firstErrors
 	for i := range candidates {
 		c := &candidates[i]
 		own := c.alarm
 		if !suspects && need == Cause && c.kind == mild && format.Contains(c.text, "warn", "Warn", "WARN") { // some tools fail for warnings
 			own = weakAlarm
 		}
+		bonus := near[i]
+		if need == Cause && first > 0 && i <= end && c.alarm >= strongAlarm && !c.acquitted && !c.routine() && !c.repeat {
+			bonus, first = nearest, first-1
+		}
 		if own > 0 {
-			own += near[i] / 3
+			own += bonus / 3
 		}
 		switch {
 		case c.acquitted && (suspects || c.routine()):
@@ -176,10 +186,10 @@ func (p *Pool) nearness(candidates []candidate, end int, need Need, marks []int)
 // lead rates the lines that lead up to a line number. Distance is in sixteenths of a line.
 func lead(candidates []candidate, near []int, number int, need Need) {
 	const (
-		nearest, faintest = 62, 5
-		line              = 16
-		halfway           = 12 * line // the rating halves over this distance
-		lastWords         = 3         // lines that count whatever they are: they say what the tool was doing
+		faintest  = 5
+		line      = 16
+		halfway   = 12 * line // the rating halves over this distance
+		lastWords = 3         // lines that count whatever they are: they say what the tool was doing
 	)
 	distance, sawProgress := 0, false
 	for i := len(candidates) - 1; i >= 0; i-- {

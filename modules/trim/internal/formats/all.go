@@ -10,7 +10,7 @@ import "github.com/buildtrim/buildtrim/modules/trim/format"
 func All() []format.Format {
 	s := new(shared)
 	return []format.Format{
-		&goTest{}, &goBuild{}, &cargo{shared: s}, &rustTest{shared: s},
+		&goTest{}, &goBuild{}, &cargo{shared: s}, &rustTest{shared: s}, rustfmt{},
 		&pytest{shared: s}, &unittest{shared: s}, &python{shared: s}, &mypy{}, ruff{}, &coverage{},
 		tsc{}, &vitest{shared: s}, &jest{shared: s}, &nodeTest{shared: s}, &tap{shared: s}, &node{shared: s}, &bun{}, &eslint{}, vite{}, npm{},
 		&maven{shared: s}, &gradle{shared: s}, &javac{shared: s}, &dotnet{}, dotnetTest{},

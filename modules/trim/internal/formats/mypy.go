@@ -1,10 +1,15 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
+
+// longestOverload is how much is kept of each signature that a call did not match.
+const longestOverload = 200
 
 // mypy reads mypy and Pyright.
 type mypy struct {
@@ -43,6 +48,9 @@ func (m *mypy) Read(log format.Log, line format.Line) bool {
 		log.Remark(line.Text)
 	case m.last != nil && m.last.Last == log.LineNumber()-1 && !hasSuffix(message, "[annotation-unchecked]", ":") || m.last != nil &&
 		m.last.File == place.File && m.last.Line == place.Line:
+		if slices.Contains(m.last.Context, "note: Possible overload variants:") {
+			message = lines.Clip(message, longestOverload)
+		}
 		if !strings.HasPrefix(message, "See http") {
 			log.Context(m.last, "note: "+message)
 		}

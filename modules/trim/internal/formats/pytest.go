@@ -82,7 +82,7 @@ func (p *pytest) progress(log format.Log, text string) bool {
 		if strings.HasSuffix(first, ".py") {
 			first, _, _ = strings.Cut(rest, " ")
 		}
-		return strings.HasSuffix(text, "%]") && strings.Trim(first, ".FEsxXR") == ""
+		return strings.HasSuffix(text, "%]") && strings.Trim(first, ".FEsxXRu,-y") == ""
 	}
 	if strings.Contains(first, "[") { // parameters may hold blanks
 		end := strings.Index(text+" ", "] ") + 1

@@ -17,12 +17,15 @@ type python struct {
 func (*python) Spec() format.Spec {
 	return format.Spec{
 		Name:     "python",
-		Prefixes: []string{`File "`, "During handling of the above", "The above exception was the direct", "INTERNALERROR> "},
+		Prefixes: []string{`File "`, "During handling of the above", "The above exception was the direct", internalError},
 		Needles:  []string{tracebackHeading, "Fatal Python error: "},
 	}
 }
 
-const tracebackHeading = "Traceback (most recent call last):"
+const (
+	tracebackHeading = "Traceback (most recent call last):"
+	internalError    = "INTERNALERROR> "
+)
 
 func (p *python) Read(log format.Log, line format.Line) bool {
 	text := line.Text
@@ -30,13 +33,17 @@ func (p *python) Read(log format.Log, line format.Line) bool {
 	switch {
 	case isFatal:
 		p.fatal(log, text, "Fatal Python error: "+fatal)
-	case isChainLine(text):
+	case isChainLine(strings.TrimPrefix(text, internalError)):
 		p.chained = p.last != nil
 		return p.chained
 	case strings.HasSuffix(text, tracebackHeading), strings.HasPrefix(text, `File "`) && strings.Contains(text, `", line `):
-		if p.chained {
+		switch {
+		case p.chained:
 			p.last.chain()
-		} else {
+		case strings.HasPrefix(text, internalError): // pytest prints its totals even so
+			p.last = &traceback{detail: begin(log, format.Problem{})}
+			p.last.print("pytest stopped with an INTERNALERROR")
+		default:
 			p.last = &traceback{detail: p.addTrace(log)}
 		}
 		p.chained = false
@@ -114,7 +121,7 @@ type traceback struct {
 }
 
 func (t *traceback) take(line format.Line) {
-	if rest, ok := strings.CutPrefix(line.Raw, "INTERNALERROR> "); ok {
+	if rest, ok := strings.CutPrefix(line.Raw, internalError); ok {
 		line = plainLine(rest)
 	}
 	if t.grouped = t.grouped || strings.HasPrefix(line.Text, "+ Exception Group"); t.grouped {

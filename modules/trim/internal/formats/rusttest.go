@@ -216,7 +216,11 @@ func (d *detail) rust(line format.Line) {
 	case strings.HasPrefix(text, "at ") && line.Indent() > 0:
 		place, _ := wholePlace(strings.TrimPrefix(text[len("at "):], "./"))
 		_, function, _ := strings.Cut(d.log.Before(1).Text, ": ")
-		d.frame(frame{Place: place, function: function, foreign: strings.HasSuffix(function, d.problem.Test+"::{{closure}}")}) // the harness's
+		if _, name, full := strings.Cut(function, " - "); full { // "0x55dd5ab16f02 - app::total::hd29f9c6c4fb25d4a"
+			function, _, _ = cutLast(name, "::h")
+		}
+		harness := strings.HasSuffix(function, d.problem.Test+"::{{closure}}")
+		d.frame(frame{Place: place, function: function, foreign: harness || !strings.Contains(function, "::") && !strings.HasSuffix(place.File, ".rs")})
 	case !isRustFiller(line):
 		d.text(line)
 	}
@@ -225,7 +229,7 @@ func (d *detail) rust(line format.Line) {
 // isRustFiller tells the functions of a backtrace, and the advice that comes with every panic.
 func isRustFiller(line format.Line) bool {
 	_, rest, numbered := format.CutNumber(line.Text)
-	return numbered && line.Indent() > 0 && strings.HasPrefix(rest, ": ") && format.Contains(rest, "::", "rust_") || isSnippetFiller(line.Text) ||
+	return numbered && line.Indent() > 0 && strings.HasPrefix(rest, ": ") && format.Contains(rest, "::", "rust_", "   0x") || isSnippetFiller(line.Text) ||
 		format.HasPrefix(line.Text, "note: run with `RUST_BACKTRACE", "note: Some details are omitted", "stack backtrace:")
 }
 

@@ -43,6 +43,9 @@ func (vite) Read(log format.Log, line format.Line) bool {
 			}
 			d.frame(frame{Place: place})
 			d.sawFrame = false
+		case strings.HasPrefix(text, "at ") && strings.Contains(text, "/.vite-temp/"): // a bundle of the config, with lines of its own
+			d.print("in " + between(text, "/.vite-temp/", ".timestamp-"))
+			d.sawFrame = true
 		case numbered && format.HasPrefix(strings.TrimLeft(code, " "), ":", "|"):
 			if number == d.problem.Line {
 				d.code(strings.TrimLeft(code, " ")[1:])

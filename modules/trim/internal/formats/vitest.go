@@ -25,7 +25,7 @@ type vitest struct {
 func (*vitest) Spec() format.Spec {
 	return format.Spec{
 		Name:     "vitest",
-		Prefixes: []string{"RUN  v", "⎯⎯", "Tests  ", "× ", "No test files found"},
+		Prefixes: []string{"RUN  v", "⎯⎯", "FAIL  ", "Tests  ", "× ", "No test files found"},
 		Needles:  []string{"stdout | ", "stderr | "}, // the dot reporter leaves its dots before them
 		Chatter:  []string{"✓ ", "↓ ", "❯ ", "→ ", "Test Files  ", "Start at  ", "Duration  ", "Errors  ", "Coverage enabled", "% Coverage report"},
 		Tools:    []string{"vitest"},
@@ -47,9 +47,9 @@ func (v *vitest) Read(log format.Log, line format.Line) bool {
 		}
 		_, v.printing, _ = strings.Cut(text, " | ")
 		log.Hold(v.takeOutput)
-	case strings.HasPrefix(text, "⎯⎯"):
+	case strings.HasPrefix(text, "⎯⎯"), isVitestHeading(line) && strings.Contains(text, " > "): // the rule may be cut off or garbled
 		v.survived()
-		v.rule(log, text)
+		v.take(log, line)
 		hold(log, longestBlock, func(line format.Line) bool { return v.take(log, line) })
 	case strings.HasPrefix(text, "Tests  ") && strings.HasPrefix(log.Before(1).Text, "Test Files "):
 		scriptTotals(log, text, numberAfter(text, "("))
@@ -63,6 +63,10 @@ func (v *vitest) Read(log format.Log, line format.Line) bool {
 		return false
 	}
 	return true
+}
+
+func isVitestHeading(line format.Line) bool {
+	return strings.HasPrefix(line.Text, "FAIL  ") && line.Indent() <= 1
 }
 
 func (v *vitest) output(log format.Log, line format.Line) bool {
@@ -88,7 +92,7 @@ func (v *vitest) take(log format.Log, line format.Line) bool {
 		return false
 	case strings.HasPrefix(text, "⎯⎯"):
 		v.rule(log, text)
-	case strings.HasPrefix(text, "FAIL  ") && line.Indent() <= 1:
+	case isVitestHeading(line):
 		v.fail(log, strings.TrimSpace(text[len("FAIL"):]))
 	case v.failure == nil:
 	case format.HasPrefix(text, "This error originated in", "The latest test that might"):

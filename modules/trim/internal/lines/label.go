@@ -34,12 +34,13 @@ const (
 	Unflagged Flag = iota
 	Error
 	Boundary // a step starts or ends here, and with it any tool's output
+	Silent   // a record that holds no output
 )
 
 // opensLabel holds the first bytes of the labels that no runner has to announce.
 var opensLabel = [256]bool{
 	'0': true, '1': true, '2': true, '3': true, '4': true, '5': true, '6': true, '7': true, '8': true, '9': true,
-	'[': true, '#': true, 'I': true, 0xe2: true, 0xef: true,
+	'[': true, '{': true, '#': true, 'I': true, 0xe2: true, 0xef: true,
 }
 
 // Cut returns the line without its labels.
@@ -58,10 +59,14 @@ func (l *Labels) Cut(line string) (string, Flag) {
 			line = cutStamps(line[n:])
 		}
 	}
-	if len(line) < 3 || line[0] != '#' {
-		return line, Unflagged
+	switch {
+	case len(line) < 3:
+	case line[0] == '#':
+		return cutFlag(line)
+	case line[0] == '{':
+		return cutEvent(line)
 	}
-	return cutFlag(line)
+	return line, Unflagged
 }
 
 // CutNumber returns the line without a label like "41: ", which ctest -V puts before a test's output.
@@ -92,7 +97,7 @@ func (l *Labels) cutFields(line string) string {
 		return line
 	}
 	l.fields = true
-	return rest
+	return withoutCarets(rest)
 }
 
 // nameLength measures the name of a task or container at the start of the line, learning it if it is new.

@@ -54,6 +54,29 @@ func TestLabels(t *testing.T) {
 	}
 }
 
+func TestEncodedOutput(t *testing.T) {
+	const gh, event = "job\tstep\t2025-03-04T10:11:12Z ", `{"Time":"2025-03-04T10:11:12Z","Action":`
+	for _, c := range []struct {
+		line, want string
+		flag       Flag
+	}{
+		{gh + "^[[1m^[[91merror^[[0m: a^M", "error: a", Unflagged},
+		{gh + "##[error]^[[31ma", "a", Error},
+		{gh + "grep '^[a-z]'", "grep '^[a-z]'", Unflagged},
+		{"grep '^[[:alpha:]]'", "grep '^[[:alpha:]]'", Unflagged},
+		{gh + "grep '^[[:alpha:]]'", "grep '^[[:alpha:]]'", Unflagged},
+		{event + `"output","Package":"p","Output":"\t\u001b[1m\"a\"\n"}`, "\t\"a\"", Unflagged},
+		{`{"ImportPath":"p","Action":"build-output","Output":"# p\n"}`, "# p", Unflagged},
+		{event + `"pass","Package":"p"}`, "", Silent},
+		{event + `"login"}`, event + `"login"}`, Unflagged},
+		{event + `"output","Package":"p","Out`, event + `"output","Package":"p","Out`, Unflagged},
+	} {
+		if got, flag := new(Labels).Cut(c.line); got != c.want || flag != c.flag {
+			t.Errorf("%q gave %q, flag %d", c.line, got, flag)
+		}
+	}
+}
+
 func TestShape(t *testing.T) {
 	for _, c := range []struct {
 		a, b          string
