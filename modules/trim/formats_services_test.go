@@ -39,6 +39,11 @@ func TestServicesAndAndroid(t *testing.T) {
 			has: []string{"Undefined name 'Cart'"},
 		},
 		{
+			name: "Gradle's standard output alone", command: "./gradlew test", exit: 1, verdict: Failed,
+			log: "> Task :auth:kspDebugKotlin FAILED\n" + lined(40, "> Task :app:step#") + "41 actionable tasks: 41 executed\n",
+			has: []string{":auth:kspDebugKotlin FAILED"}, lacks: []string{"gives no reason"},
+		},
+		{
 			name: "Android lint", command: "./gradlew lintDebug", exit: 1, verdict: Failed,
 			log: `> Task :app:lintDebug FAILED
 /app/res/layout/cart.xml:9: Warning: Hardcoded string "Pay", should use @string resource [HardcodedText]

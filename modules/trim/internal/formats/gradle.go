@@ -14,6 +14,8 @@ type gradle struct {
 	taskStart int
 	failed    []failedTask
 	where     format.Place
+	// unexplained are the failed tasks until the closing account, which goes to standard error and may be missing.
+	unexplained []*format.Problem
 	// terse says that a failing test came without its message, which is then only in the report.
 	terse bool
 
@@ -21,6 +23,8 @@ type gradle struct {
 	printing   string
 	takeOutput func(format.Line) bool
 }
+
+const mostFailedTasks = 16
 
 // failedTask holds what a task printed, which may come before the heading that says FAILED, or after it.
 type failedTask struct {
@@ -49,9 +53,15 @@ func (g *gradle) Read(log format.Log, line format.Line) bool {
 	case line.Indent() > 0:
 		return false
 	case strings.HasPrefix(text, "> Task "):
-		g.nextTask(log, text[len("> Task "):])
+		if g.nextTask(log, text[len("> Task "):]); strings.HasSuffix(text, " FAILED") {
+			g.unexplained = appendLast(g.unexplained, mostFailedTasks, addSymptom(log, text))
+		}
 	case strings.HasPrefix(text, "FAILURE: Build"):
 		g.nextTask(log, "")
+		for _, p := range g.unexplained {
+			p.Withdrawn = true
+		}
+		g.unexplained = nil
 		log.Failed()
 	case strings.HasPrefix(text, "* "):
 		return g.section(log, text)
@@ -66,11 +76,10 @@ func (g *gradle) Read(log format.Log, line format.Line) bool {
 
 // nextTask gives the lines since the last heading to the task that failed before or after them.
 func (g *gradle) nextTask(log format.Log, heading string) {
-	const mostFailed = 16
 	if name, failed := strings.CutSuffix(g.task, " FAILED"); failed {
-		g.failed = appendLast(g.failed, mostFailed, failedTask{name, outputSince(log, g.taskStart)})
+		g.failed = appendLast(g.failed, mostFailedTasks, failedTask{name, outputSince(log, g.taskStart)})
 	} else if name, failed := strings.CutSuffix(heading, " FAILED"); failed {
-		g.failed = appendLast(g.failed, mostFailed, failedTask{name, outputSince(log, g.taskStart)})
+		g.failed = appendLast(g.failed, mostFailedTasks, failedTask{name, outputSince(log, g.taskStart)})
 	} else if heading == "" && len(g.failed) == 0 { // with --quiet, tasks have no headings
 		g.failed = append(g.failed, failedTask{"", outputSince(log, g.taskStart)})
 	}
