@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 
+	"github.com/buildtrim/buildtrim/cmd/buildtrim/internal/idle"
 	"github.com/buildtrim/buildtrim/modules/hook/claude"
 	"github.com/buildtrim/buildtrim/modules/hook/claude/standin"
 	"github.com/buildtrim/buildtrim/modules/hook/config"
@@ -28,7 +29,7 @@ func plumbing(name string) func(args []string) error {
 func answerHook([]string) error {
 	if root, cfg, err := settings(); err == nil {
 		core := claude.Core{Root: root, Config: cfg, Store: history.Open(root, cfg)}
-		claude.Dispatch(os.Stdin, os.Stdout, core.Store.Fault, core.Handle)
+		claude.Dispatch(idle.Input, os.Stdout, core.Store.Fault, core.Handle)
 	}
 	return nil
 }

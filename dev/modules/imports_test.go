@@ -94,3 +94,11 @@ func TestImportRules(t *testing.T) {
 		}
 	}
 }
+
+func TestIdleHookLoadsLittle(t *testing.T) {
+	for pkg := range strings.FieldsSeq(inCheckout(t, "cmd/buildtrim", nil, "go", "list", "-deps", "./internal/idle")) {
+		if within(pkg, "modernc.org", "net", "github.com/spf13", "/modules/trim") {
+			t.Errorf("an idle hook would initialise %s", pkg)
+		}
+	}
+}

@@ -3,10 +3,11 @@ package config
 import (
 	"errors"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/hook/internal/shorthash"
 )
 
 // SessionVariable holds the id of the agent's conversation, in commands and in hooks.
@@ -19,7 +20,7 @@ func (r Root) SessionsDir() string { return r.Join("sessions") }
 
 // SessionFile is the path of one of a conversation's files.
 func (r Root) SessionFile(session, suffix string) string {
-	return filepath.Join(r.SessionsDir(), url.PathEscape(session)+suffix)
+	return filepath.Join(r.SessionsDir(), shorthash.Of(session)+suffix)
 }
 
 // SavePluginOptions keeps the plugin's options for a conversation. The client gives them only to hooks,

@@ -3,10 +3,10 @@ package history
 import (
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"slices"
-	"syscall"
 	"time"
+
+	"github.com/buildtrim/buildtrim/modules/hook/history/queue"
 )
 
 // untoldFor is how long a finished build waits for a hook. None comes after a user's own "!" command, or
@@ -14,27 +14,7 @@ import (
 const untoldFor = time.Hour
 
 // Waiting reports whether any build is running, unindexed, spooled or untold. It costs a few system calls.
-func (s *Store) Waiting() bool {
-	return slices.ContainsFunc(append([]string{s.root.Logs()}, s.spoolPaths()...), func(path string) bool {
-		return hasEntries(filepath.Join(path, queueDir))
-	})
-}
-
-// hasEntries avoids package os, whose first open file sets up the runtime's poller.
-func hasEntries(dir string) bool {
-	fd, err := syscall.Open(dir, syscall.O_RDONLY|syscall.O_DIRECTORY|syscall.O_CLOEXEC, 0)
-	if err != nil {
-		return false
-	}
-	defer syscall.Close(fd)
-	var buf [2048]byte
-	n, err := syscall.ReadDirent(fd, buf[:])
-	if err != nil {
-		return false
-	}
-	_, count, _ := syscall.ParseDirent(buf[:n], 1, nil)
-	return count > 0
-}
+func (s *Store) Waiting() bool { return queue.Waiting(s.root, s.TempDir) }
 
 // Untold brings in the spool and returns the session's builds that have a Call and have not been marked with
 // Told, running ones too, oldest first. With an error it still returns those that it could read.

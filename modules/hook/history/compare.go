@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buildtrim/buildtrim/modules/hook/internal/shorthash"
 	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
@@ -62,7 +63,7 @@ func (all folders) earlierRuns(b *Build) (previous *Build, sameSource []*Build) 
 	wanted := func() bool {
 		return b.Source != "" && len(sameSource) < mostRunsRead && (hasFailingTest(b) || hasFailingTest(previous))
 	}
-	source := hash(b.Source)
+	source := shorthash.Of(b.Source)
 	for _, entry := range all.journal(runJournal(b.Key)) {
 		if previous != nil && !wanted() {
 			break

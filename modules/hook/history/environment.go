@@ -5,6 +5,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/hook/internal/shorthash"
 )
 
 // environment holds a build's variables by name.
@@ -32,7 +34,7 @@ func (e environment) selection() string {
 	if set == nil {
 		return ""
 	}
-	return hash(set...)
+	return shorthash.Of(set...)
 }
 
 // id identifies all of the variables but those that a shell keeps for itself.
@@ -43,5 +45,5 @@ func (e environment) id() string {
 			set = append(set, name, e[name])
 		}
 	}
-	return hash(set...)
+	return shorthash.Of(set...)
 }

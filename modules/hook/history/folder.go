@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"github.com/buildtrim/buildtrim/modules/hook/history/queue"
 )
 
 // The files of a build are its id and one of these endings.
@@ -31,7 +33,7 @@ func isBuildFile(name string) bool {
 
 // The queue holds a file for each piece of unfinished business, so that nobody has to list the builds.
 const (
-	queueDir  = "queue"
+	queueDir  = queue.Dir
 	newExt    = ".new"    // the index lacks the build's latest state; while it runs, this is its record
 	untoldExt = ".untold" // the post-command hook has not seen the build
 )

@@ -1,8 +1,6 @@
 package history
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"math/rand/v2"
 	"strings"
 	"time"
@@ -33,12 +31,6 @@ func newID(started time.Time, spooled bool) string {
 // validID reports whether id has the form of an id, which makes it safe in a file name.
 func validID(id string) bool {
 	return len(id) == idLength && strings.Trim(id, idDigits) == ""
-}
-
-// hash names its parts with 16 hexadecimal digits.
-func hash(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:8])
 }
 
 // idRandom returns the random part of a valid id.

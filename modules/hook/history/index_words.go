@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/buildtrim/buildtrim/modules/hook/internal/shorthash"
 	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
@@ -90,7 +91,7 @@ func (f Filter) tags() string {
 	for i, value := range []string{f.Project, f.Branch, f.Tool, f.Session, f.Key, string(f.Verdict), pinned} {
 		if value != "" {
 			// The digit names the field, and keeps the stemmer off the token's end.
-			tokens = append(tokens, "0"+hash(value)+string(rune('0'+i)))
+			tokens = append(tokens, "0"+shorthash.Of(value)+string(rune('0'+i)))
 		}
 	}
 	return strings.Join(tokens, " ")

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/buildtrim/buildtrim/modules/hook/internal/shorthash"
 )
 
 // A journal lists the builds of one session, or the runs of one thing, so that the latest can be found
@@ -20,13 +22,15 @@ type journalEntry struct {
 	id, source string
 }
 
-func sessionJournal(session string) string { return journalDir + "/" + hash("session", session) }
+func sessionJournal(session string) string {
+	return journalDir + "/" + shorthash.Of("session", session)
+}
 
-func runJournal(key string) string { return journalDir + "/" + hash("run", key) }
+func runJournal(key string) string { return journalDir + "/" + shorthash.Of("run", key) }
 
 // note adds a build to a journal. A failure costs only a comparison, so it is not reported.
 func (f *folder) note(journal string, b *Build) {
-	_ = f.add(journal, fmt.Appendf(nil, "%d %s %s\n", b.Started.UnixNano(), b.ID, hash(b.Source)))
+	_ = f.add(journal, fmt.Appendf(nil, "%d %s %s\n", b.Started.UnixNano(), b.ID, shorthash.Of(b.Source)))
 }
 
 // journal returns the latest entries, newest first. Within a folder that is the order of writing, which a

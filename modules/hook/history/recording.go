@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/buildtrim/buildtrim/modules/hook/internal/shorthash"
 	"github.com/buildtrim/buildtrim/modules/trim"
 )
 
@@ -46,7 +47,7 @@ func (s *Store) Begin(b *Build) (*Recording, error) {
 }
 
 // runKey is the start of a Key. The directory stands for the worktree and for what "./..." means.
-func runKey(dir, selection string) string { return hash(dir, selection) }
+func runKey(dir, selection string) string { return shorthash.Of(dir, selection) }
 
 func (s *Store) begin(f *folder, b *Build) (*logWriter, error) {
 	log, err := s.reserve(f, b)

@@ -6,33 +6,19 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
 	"syscall"
+
+	"github.com/buildtrim/buildtrim/modules/hook/history/queue"
 )
 
-// spoolPaths lists where this root's spool may be. The first is where this process would make it. The others
-// are where a process in Claude Code's sandbox would, whose $TMPDIR is claude-UID in the client's temporary
-// folder: $CLAUDE_CODE_TMPDIR if that is set, else $TMPDIR or /tmp.
-func (s *Store) spoolPaths() []string {
-	uid := strconv.Itoa(os.Geteuid())
-	name := "buildtrim-" + hash(uid, string(s.root))
-	paths := []string{filepath.Join(s.TempDir, name)}
-	for _, temp := range []string{os.Getenv("CLAUDE_CODE_TMPDIR"), s.TempDir, "/tmp"} {
-		if path := filepath.Join(temp, "claude-"+uid, name); temp != "" && !slices.Contains(paths, path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
+func (s *Store) spoolPaths() []string { return queue.Spools(s.root, s.TempDir) }
 
 // bringIn moves the spooled builds that have ended, and the events and faults that were spooled, into the
 // logs folder. Inside the sandbox it does nothing.
 func (s *Store) bringIn() error {
 	var errs []error
 	for _, path := range s.spoolPaths() {
-		if hasEntries(filepath.Join(path, queueDir)) {
+		if queue.WaitingIn(path) {
 			errs = append(errs, s.drain(path))
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/buildtrim/buildtrim/modules/hook/internal/shorthash"
 )
 
 // batchSize is how many builds go into one transaction.
@@ -179,5 +181,5 @@ func (s *Store) Version() string {
 			}
 		}
 	}
-	return hash(parts...)
+	return shorthash.Of(parts...)
 }

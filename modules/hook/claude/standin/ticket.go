@@ -1,8 +1,6 @@
 package standin
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -12,6 +10,7 @@ import (
 	"github.com/buildtrim/buildtrim/modules/hook/capture"
 	"github.com/buildtrim/buildtrim/modules/hook/config"
 	"github.com/buildtrim/buildtrim/modules/hook/history"
+	"github.com/buildtrim/buildtrim/modules/hook/internal/shorthash"
 )
 
 // Ticket is what a stand-in tells buildtrim. It holds all that the line could change before the build starts,
@@ -30,11 +29,7 @@ type Ticket struct {
 
 // LineHash identifies a command line, both to the prelude and to the post-command hook. The client turns a
 // redirection to nul, in any letter case, into one to /dev/null for the shell, and tells the hook the original.
-func LineHash(line string) string {
-	line = strings.ReplaceAll(strings.ToLower(line), os.DevNull, "nul")
-	sum := sha256.Sum256([]byte(strings.TrimSpace(line)))
-	return hex.EncodeToString(sum[:8])
-}
+func LineHash(line string) string { return shorthash.Of(strings.TrimSpace(line)) }
 
 // Run is what a stand-in calls. The first argument is a Ticket as JSON, or the path of a hashed stand-in whose
 // second line is one. It returns the command's exit status.
