@@ -99,8 +99,10 @@ func (b *bench) limits() {
 	var captured *exec.Cmd
 	t := race(5, func() { b.trim(u, "cat", log) }, func() {
 		captured = run(u.command(b.binary, "run", "--", "cat", log))
-	}, func() { check(os.RemoveAll(filepath.Join(u.config, "build-trimmer"))) })
-	table("Capturing 1 GB", "buildtrim run -- cat", "buildtrim trim", "ratio (at most 1.5)", "memory")
-	row(ms(t[1].median()), ms(t[0].median()), against(t[1].median(), t[0].median(), 1.5), peakMB(captured))
+	}, func() { check(os.RemoveAll(filepath.Join(u.config, "build-trimmer"))) }, func() {
+		run(u.command("sh", "-c", `cat "$0" | cat > copy`, log))
+	}, func() { check(os.Remove(filepath.Join(u.project, "copy"))) })
+	table("Capturing 1 GB", "buildtrim run -- cat", "buildtrim trim", "ratio (at most 1.5)", "memory", "only piping it to a file")
+	row(ms(t[1].median()), ms(t[0].median()), against(t[1].median(), t[0].median(), 1.5), peakMB(captured), ms(t[3].median()))
 	check(os.Remove(log))
 }

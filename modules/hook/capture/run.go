@@ -85,8 +85,10 @@ func (b *build) run() int {
 		b.Store.Fault(err)
 		return b.become(b.env)
 	}
-	signals := supervise()
+	supervised := make(chan *supervisor)
+	go func() { supervised <- supervise() }() // It starts a process, which takes as long as opening the log.
 	b.begin()
+	signals := <-supervised
 	child, err := b.start(b.env, b.streams[0].w, b.streams[len(b.streams)-1].w)
 	for _, s := range b.streams {
 		go s.pump()
