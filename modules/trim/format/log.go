@@ -25,6 +25,9 @@ type Log interface {
 	Claim(n int)
 	// Acquit says that the unrecognised lines after line number since came from something that succeeded.
 	Acquit(since int)
+	// NextStep ends a step of a CI job at the current line, and starts the next, whose title may be empty. A step
+	// that failed with no recognised cause is searched for one, whatever was found in other steps.
+	NextStep(title string, failed bool)
 	// NumberedLines says whether the lines from here on start with a label like "41: ", which is then cut.
 	NumberedLines(on bool)
 	// Directory says where the tool now runs, as make does. It is joined to the relative files of the problems that

@@ -56,6 +56,9 @@ func (e *Engine) Add(p format.Problem) *format.Problem {
 	if p.Symptom || p.File == "" || p.Test != "" {
 		e.unknown.Mark()
 	}
+	if !p.Symptom || p.Test != "" {
+		e.unknown.Explain()
+	}
 	e.problems.add(open)
 	return &p
 }
@@ -96,6 +99,9 @@ func (e *Engine) Claim(n int) { e.unknown.Retract(e.line - n) }
 
 // Acquit implements format.Log.
 func (e *Engine) Acquit(since int) { e.unknown.Acquit(since) }
+
+// NextStep implements format.Log.
+func (e *Engine) NextStep(title string, failed bool) { e.unknown.NextStep(e.line, title, failed) }
 
 // NumberedLines implements format.Log.
 func (e *Engine) NumberedLines(on bool) { e.numbered = on }

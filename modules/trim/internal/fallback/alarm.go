@@ -102,9 +102,15 @@ func rateWord(text, lower string, start, end, index int) int {
 		return strongAlarm
 	case "cannot", "unable", "couldn't", "can't", "undefined", "refused", "crashed", "crash", "abort", "aborting", "assertion",
 		"unresolved", "unauthorized", "forbidden", "rejected", "mismatch", "fails", "incompatible", "unrecognized", "illegal":
+		if isZero(before, after) {
+			return 0
+		}
 		return plainAlarm
 	case "invalid", "missing", "expected", "unexpected", "conflict", "conflicts", "unsupported", "unknown", "violation", "exceeded",
 		"exceeds", "doesn't", "isn't", "must", "required", "requires", "timeout", "actual", "want", "stale", "leak", "leaked", "lost", "wrong", "bad", "broken", "corrupt", "expired":
+		if strings.HasPrefix(after, "=") { // a setting, such as timeout=10
+			return 0
+		}
 		return weakAlarm
 	case "no", "not", "out", "could", "timed", "caused":
 		return ratePhrase(lower[start:])

@@ -51,7 +51,7 @@ func namesTest(raw string) bool {
 }
 
 func isPass(text, lower string) bool {
-	for _, end := range [...]string{" ok", " passed", ". done", " pull complete"} {
+	for _, end := range [...]string{" ok", " passed", ". done", " pull complete", ": layer already exists", ": pushed"} {
 		if strings.HasSuffix(lower, end) && !strings.Contains(lower, " failed,") && !strings.HasSuffix(lower, "not"+end) {
 			return true
 		}
@@ -61,7 +61,8 @@ func isPass(text, lower string) bool {
 
 func isStart(text, lower string) bool {
 	return format.HasPrefix(text, startMarks...) ||
-		format.HasPrefix(lower, "checking ", "-- performing test", "-- looking for", "downloading ", "compiling ", "installing ") &&
+		format.HasPrefix(lower, "checking ", "-- performing test", "-- looking for", "downloading ", "compiling ", "installing ",
+			"get:", "selecting previously ", "preparing to unpack ", "unpacking ") &&
 			!format.Contains(lower, "error:", " failed", "fatal")
 }
 
@@ -115,7 +116,7 @@ func hasMildLevel(lower string) bool {
 		switch lower[start:end] {
 		case "error", "fatal", "fail", "failed":
 			return false
-		case "warning", "warn", "info", "debug", "trace", "notice", "note", "hint", "deprecated", "deprecation", "deprecationwarning":
+		case "warning", "warn", "info", "debug", "trace", "notice", "debconf", "note", "hint", "deprecated", "deprecation", "deprecationwarning":
 			return true
 		}
 	}

@@ -18,6 +18,7 @@ const (
 	Aside                // the failure is explained: only what looks like another cause
 	Doubtful             // errors were recognised, but none with a place or a test
 	Cause                // nothing explains the failure
+	ofStep               // nothing explains this step of a CI job, though another is explained
 )
 
 // limits returns the least weight that is worth reading, and the most bytes.
@@ -29,6 +30,8 @@ func (n Need) limits() (floor, room int) {
 		return 55, 1200
 	case Doubtful:
 		return 40, 2200
+	case ofStep:
+		return 16, 1500
 	default:
 		return 8, 7500
 	}
@@ -141,7 +144,12 @@ func (p *Pool) Pick(need Need, marks []int, shown func(number int, text string) 
 	default:
 		p.weighFailure(candidates, need, marks)
 	}
-	return choose(candidates, need, shown)
+	picked := choose(candidates, need, shown)
+	if need == Aside || need == Doubtful {
+		picked = append(p.pickSteps(shown), picked...)
+		slices.SortStableFunc(picked, func(a, b Line) int { return cmp.Compare(a.Number, b.Number) })
+	}
+	return slices.CompactFunc(picked, func(a, b Line) bool { return a.Number == b.Number })
 }
 
 // choose takes the heaviest lines that fit.

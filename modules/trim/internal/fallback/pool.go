@@ -38,6 +38,9 @@ type Pool struct {
 
 	acquitted [2]int // the lines that were last acquitted: after the first, up to the second
 	lastKnown int    // the last line that a format recognised
+
+	step        step // the current one
+	unexplained []step
 }
 
 type entry struct {
@@ -80,7 +83,7 @@ func (p *Pool) Add(number int, raw string, heat int, flagged bool) {
 	}
 	e := entry{number: number, start: int32(start), end: int32(len(p.text)), flagged: flagged}
 	if flagged {
-		heat = 3
+		heat, p.step.flagged = 3, true
 		p.Mark()
 	}
 	if p.glowFor > 0 {
@@ -136,7 +139,7 @@ func (p *Pool) Acquit(since int) {
 // Between returns the most telling of the lines between two line numbers, in their order: errors, then the latest.
 func (p *Pool) Between(since, until, most int) []string {
 	const reach, mostOwnFrames = 200, 4
-	end, _ := slices.BinarySearchFunc(p.entries, until, func(e entry, number int) int { return cmp.Compare(e.number, number) })
+	end := p.indexOf(until)
 	from := end
 	for from > 0 && end-from < reach && p.entries[from-1].number > since {
 		from--

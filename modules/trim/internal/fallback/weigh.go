@@ -10,7 +10,7 @@ import (
 
 const (
 	nearest     = 62 // the weight of the line just before a failure
-	firstErrors = 5  // count as if they stood there, since later errors often follow from them
+	firstErrors = 5  // count for a little more, since later errors often follow from them
 )
 
 // weighFailure weighs each line by its own words, by how near it is before a point of failure, and by the
@@ -29,7 +29,7 @@ func (p *Pool) weighFailure(candidates []candidate, need Need, marks []int) {
 		}
 		bonus := near[i]
 		if need == Cause && first > 0 && i <= end && c.alarm >= strongAlarm && !c.acquitted && !c.routine() && !c.repeat {
-			bonus, first = nearest, first-1
+			bonus, first = nearest+3, first-1
 		}
 		if own > 0 {
 			own += bonus / 3
@@ -149,7 +149,7 @@ func failurePoint(candidates []candidate, marks []int) int {
 		if c.number < lastMark || c.flagged || strings.HasPrefix(c.text, "Current runner version") { // a log may hold several jobs
 			break
 		}
-		if format.HasPrefix(c.text, "Post job cleanup", "Running after_script", "Uploading artifacts for failed job") {
+		if format.HasPrefix(c.text, "Post job cleanup", "Running after_script", "store build cache", "Uploading artifacts for failed job") {
 			end = i - 1
 		}
 	}

@@ -12,7 +12,7 @@ func All() []format.Format {
 	return []format.Format{
 		&goTest{}, &goBuild{}, &cargo{shared: s}, &rustTest{shared: s}, rustfmt{},
 		&pytest{shared: s}, &unittest{shared: s}, &python{shared: s}, &mypy{}, ruff{}, &coverage{},
-		tsc{}, &vitest{shared: s}, &jest{shared: s}, &nodeTest{shared: s}, &tap{shared: s}, &node{shared: s}, &bun{}, &playwright{}, &eslint{}, vite{}, npm{},
+		tsc{}, &vitest{shared: s}, &jest{shared: s}, &nodeTest{shared: s}, &tap{shared: s}, &node{shared: s}, &bun{}, &mocha{shared: s}, &playwright{}, &eslint{}, vite{}, npm{},
 		&maven{shared: s}, &gradle{shared: s}, &javac{shared: s}, &dotnet{}, dotnetTest{},
 		&ctest{shared: s}, &gtest{shared: s}, &sanitizer{shared: s}, &cmake{}, &ninja{shared: s}, &gnuMake{},
 	}

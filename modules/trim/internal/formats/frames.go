@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"path"
 	"strconv"
 	"strings"
 
@@ -34,6 +35,9 @@ func (f frame) inTest() bool {
 }
 
 func (f frame) own(log format.Log) bool {
+	if base := path.Base(f.File); strings.HasSuffix(base, "_test.py") || strings.HasPrefix(base, "test_") && strings.HasSuffix(base, ".py") {
+		return f.Line > 0 // tests may run from an installed package
+	}
 	return !f.foreign && f.Line > 0 && !format.HasPrefix(f.File, "<", "node:", "internal/process") && log.Own(f.File) &&
 		!format.Contains(f.File, "/lib/python", "/lib/pypy", "/libsanitizer/", "/compiler-rt/", "sysdeps/", "/csu/", "/rustc/", "_testmain.go")
 }

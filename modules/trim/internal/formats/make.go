@@ -46,8 +46,16 @@ func (m *gnuMake) Read(log format.Log, line format.Line) bool {
 	case strings.HasPrefix(message, "*** ["):
 		// A recipe that a signal ended has printed nothing of its own.
 		addSymptom(log, text).Symptom = strings.Contains(message, "] Error ")
-	case strings.HasPrefix(message, "*** "), hasSuffix(message, ": No such file or directory", ": Command not found", ": Permission denied"):
+	case strings.HasPrefix(message, "*** "):
 		log.Add(format.Problem{Message: text})
+	case hasSuffix(message, ": No such file or directory", ": Command not found", ": Permission denied"):
+		p := log.Add(format.Problem{Message: text})
+		log.Hold(func(next format.Line) bool { // only the next line says which recipe ran the command
+			if strings.Contains(next.Text, ": *** [") {
+				log.Context(p, next.Text)
+			}
+			return false
+		})
 	default:
 		return false
 	}

@@ -17,21 +17,36 @@ type maven struct {
 	since int
 	// printed is what stands out in the output of the class that failed last.
 	printed []string
+	// goal is the heading of the goal that is running, goalLine its line, and findings what a check has listed.
+	goal     string
+	goalLine int
+	findings []string
+	// bare says that Surefire prints no levels, as before version 2.20.
+	bare bool
 }
 
 func (*maven) Spec() format.Spec {
 	return format.Spec{
-		Name:     "maven",
-		Prefixes: []string{"[ERROR]", "[WARNING]", "[FATAL]", "[INFO] Running ", "[INFO] Tests run:", "[INFO] BUILD ", "[INFO] Scanning for"},
-		Chatter:  []string{"[INFO]", "Downloading from ", "Downloaded from ", "Progress (", "at java.", "at jdk.", "at org.junit.", "at org.apache.maven."},
-		Tools:    []string{"mvn"},
-		Rerun:    func(tests []string) string { return quote("-Dtest=" + strings.Join(tests, ",")) },
+		Name: "maven",
+		Prefixes: []string{
+			"[ERROR]", "[WARNING]", "[FATAL]", "[INFO] Running ", "[INFO] Tests run:", "[INFO] BUILD ", "[INFO] Scanning for", "[INFO] --- ",
+			"T E S T S", "Running ", "Tests run: ",
+		},
+		Needles: []string{"<<< FAILURE!", "<<< ERROR!"},
+		Chatter: []string{"[INFO]", "Downloading from ", "Downloaded from ", "Downloading: ", "Downloaded: ", "Progress (", "at java.", "at jdk.", "at org.junit.", "at org.apache.maven."},
+		Tools:   []string{"mvn"},
+		Rerun:   func(tests []string) string { return quote("-Dtest=" + strings.Join(tests, ",")) },
 	}
 }
 
 func (m *maven) Read(log format.Log, line format.Line) bool {
 	level, text, _ := strings.Cut(line.Text, "]")
-	text = strings.TrimLeft(text, " ")
+	if text = strings.TrimLeft(text, " "); line.Text[0] != '[' {
+		level, text = "", line.Text
+		if m.bare = m.bare || text == "T E S T S"; !m.bare || !isBareSurefire(text) {
+			return false
+		}
+	}
 	switch {
 	case strings.HasPrefix(text, "Tests run: "):
 		m.totals(log, text)
@@ -39,9 +54,11 @@ func (m *maven) Read(log format.Log, line format.Line) bool {
 		m.class, m.since = text[len("Running "):], log.LineNumber()
 	case text == "BUILD FAILURE":
 		log.Failed()
-	case level == "[INFO", text == "", strings.HasPrefix(text, "COMPILATION "):
 	case hasSuffix(text, "<<< FAILURE!", "<<< ERROR!"):
-		m.failure(log, text)
+		m.failure(log, text, level == "[INFO")
+	case level == "[INFO" && strings.HasPrefix(text, "--- "):
+		m.startGoal(log, text)
+	case level == "[INFO", text == "", text == "T E S T S", strings.HasPrefix(text, "COMPILATION "), level == "[ERROR" && isMavenAdvice(text):
 	case text == "Failures:", text == "Errors:", text == "Flakes:":
 		m.results(log, text == "Flakes:")
 	case format.HasPrefix(text, "Failed to execute goal", "Plugin ", "Unknown lifecycle", "The goal you specified", "No plugin found",
@@ -51,6 +68,37 @@ func (m *maven) Read(log format.Log, line format.Line) bool {
 		return m.diagnostic(log, line, level == "[WARNING", text)
 	}
 	return true
+}
+
+func isBareSurefire(text string) bool {
+	if class, ok := strings.CutPrefix(text, "Running "); ok {
+		return !strings.Contains(class, " ")
+	}
+	return format.HasPrefix(text, "T E S T S", "Tests run: ") || hasSuffix(text, "<<< FAILURE!", "<<< ERROR!")
+}
+
+// startGoal reads "--- pmd:3.21:check (default) @ shop ---". Some checks list their findings as information.
+func (m *maven) startGoal(log format.Log, heading string) {
+	m.goal, m.goalLine, m.findings = strings.Clone(heading), log.LineNumber(), nil
+	if !strings.Contains(heading, ":check ") {
+		return
+	}
+	log.Hold(func(line format.Line) bool {
+		text, ok := strings.CutPrefix(line.Text, "[INFO] ")
+		if ok = ok && !format.HasPrefix(text, "---", "Download", "BUILD "); ok && len(m.findings) < mostBodyLines {
+			m.findings = append(m.findings, text)
+		}
+		return ok
+	})
+}
+
+// goalOutput returns what the last goal printed, if it is the one that a verdict names.
+func (m *maven) goalOutput(log format.Log, verdict string) []string {
+	execution := strings.Replace(between(m.goal, " (", " ---"), ") @ ", ") on project ", 1)
+	if execution == "" || !strings.Contains(verdict, execution+":") {
+		return nil
+	}
+	return append(m.findings, outputSince(log, m.goalLine)...)
 }
 
 func (m *maven) totals(log format.Log, text string) {
@@ -89,7 +137,8 @@ func (m *maven) diagnostic(log format.Log, line format.Line, isWarning bool, tex
 }
 
 // failure reads "total(com.shop.CartTest)  Time elapsed: ..." or "com.shop.CartTest.total -- Time elapsed: ...".
-func (m *maven) failure(log format.Log, text string) {
+// relayed says that a plug-in has logged each line of the report as information.
+func (m *maven) failure(log format.Log, text string, relayed bool) {
 	name, _, _ := strings.Cut(text, " Time elapsed")
 	name = strings.TrimRight(name, " -")
 	if method, class, ok := cutLast(name, "("); ok && !strings.Contains(method, ".") && strings.Contains(class, ".") {
@@ -99,7 +148,18 @@ func (m *maven) failure(log format.Log, text string) {
 	d := begin(log, surefireTest(name))
 	d.print(m.printed...)
 	m.printed = nil
-	holdJVMTrace(log, d)
+	if !relayed {
+		holdJVMTrace(log, d)
+		return
+	}
+	hold(log, longestBlock, func(line format.Line) bool {
+		rest, ok := strings.CutPrefix(line.Raw, "[INFO] ")
+		next := plainLine(rest)
+		if ok = ok && (!d.sawFrame || isJVMTrace(next.Text)); ok {
+			d.jvm(next)
+		}
+		return ok
+	})
 }
 
 // surefireTest names a test without its package. A class fails as a whole when its set-up does.
@@ -139,7 +199,10 @@ func (m *maven) verdict(log format.Log, text string) {
 	text, _, _ = strings.Cut(strings.TrimPrefix(text, "[ERROR] "), " -> [Help")
 	d := begin(log, format.Problem{Message: text})
 	p := d.problem
-	p.Symptom = m.explained > 0 && strings.Contains(text, "Compilation failure") || m.testFailures && format.Contains(text, "surefire", "failsafe")
+	p.Symptom = m.explained > 0 && strings.Contains(text, "Compilation failure") || m.testFailures && format.Contains(text, "surefire", "failsafe", " test failures")
+	if !p.Symptom && !strings.Contains(text, "surefire") {
+		d.print(m.goalOutput(log, text)...)
+	}
 	hold(log, longestBlock, func(line format.Line) bool {
 		labelled := format.HasPrefix(line.Text, "[ERROR]", "[FATAL]")
 		_, rest, _ := strings.Cut(line.Text, "]")
@@ -156,5 +219,5 @@ func (m *maven) verdict(log format.Log, text string) {
 
 func isMavenAdvice(text string) bool {
 	return format.HasPrefix(text, "-> [Help", "[Help ", "To see the full stack", "Re-run Maven", "For more information about the errors",
-		"After correcting the problems", "mvn <args>", "Please refer to ", "Command was ", "Error occurred in starting fork", "at org.", "at java.")
+		"After correcting the problems", "mvn <args>", "mvn <goals>", "Please refer to ", "Command was ", "Error occurred in starting fork", "at org.", "at java.")
 }

@@ -52,10 +52,12 @@ func (npm) Read(log format.Log, line format.Line) bool {
 // npmError takes a line of npm's own report. That a script failed is a symptom; anything else is a cause.
 func npmError(d *detail, line format.Line) {
 	_, rest, _ := strings.Cut(line.Text[len("npm "):], " ")
-	if format.HasPrefix(rest, "Lifecycle script", "code ELIFECYCLE") {
+	if format.HasPrefix(rest, "Lifecycle script", "code ELIFECYCLE", "Test failed.") {
 		d.problem.Symptom = true
 	}
-	if !format.HasPrefix(rest, "A complete log", "To see a list", "  npm run", "For a full report", "gyp info") {
+	if !format.HasPrefix(rest, "A complete log", "To see a list", "  npm run", "For a full report", "gyp info", "Please include the following") &&
+		!hasSuffix(rest, "-debug.log", "-debug-0.log") {
 		d.text(plainLine(rest))
 	}
+	d.problem.Withdrawn = d.problem.Message == "" // before npm 7, the log's path stands apart
 }

@@ -9,8 +9,9 @@ import (
 // and the names of jobs, containers and packages. Names look like ordinary text, so they are cut only after
 // a line that shows which runner is at work.
 type Labels struct {
-	seen   int  // lines so far
-	fields bool // "job<tab>step<tab>", from gh run view --log
+	seen   int    // lines so far
+	fields bool   // "job<tab>step<tab>", from gh run view --log
+	step   string // the latest such label
 	named  []*name
 
 	// Folder is where the latest line's task runs, if its label says so, and otherwise nil.
@@ -92,11 +93,15 @@ func cutFlag(line string) (string, Flag) {
 func (l *Labels) cutFields(line string) string {
 	_, rest, _ := strings.Cut(line, "\t")
 	_, rest, _ = strings.Cut(rest, "\t")
+	label := line[:len(line)-len(rest)]
+	if l.fields && label == l.step && (rest == "" || rest[0] < utf8.RuneSelf) { // later lines of an annotation have no time stamp
+		return withoutCarets(rest)
+	}
 	rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r >= utf8.RuneSelf }) // a byte order mark, however mangled
 	if !fits(rest, "0000-00-00T") {
 		return line
 	}
-	l.fields = true
+	l.fields, l.step = true, strings.Clone(label)
 	return withoutCarets(rest)
 }
 
@@ -111,13 +116,16 @@ func (l *Labels) nameLength(line string) int {
 		}
 	}
 	word, rest, _ := strings.Cut(line[:min(len(line), 120)], " ")
-	if len(word) < 3 || len(l.named) == maxNames {
+	if len(word) < 3 || len(l.named) >= maxNames {
 		return 0
 	}
 	var label string
 	switch script, _, _ := strings.Cut(rest, " "); {
 	case word[len(word)-1] == ':' && strings.Count(word, ":") >= 2 && strings.HasPrefix(rest, "cache "):
 		label = strings.Clone(word)
+	case word == "Buildfile:": // Ant puts a task's name before its output
+		l.named = append(l.named, &name{label: "     [exec]"}, &name{label: "    [javac]"})
+		return 0
 	case isDigit(word[len(word)-1]) && isService(word, rest):
 		label = strings.Clone(line[:strings.IndexByte(line, '|')+1])
 	case len(script) > 1 && script[len(script)-1] == '$' && strings.IndexByte(word, '/') > 0:

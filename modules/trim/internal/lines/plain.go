@@ -14,6 +14,8 @@ const (
 	bell   = 0x07
 
 	ellipsis = " … "
+
+	jenkinsNote = "\x1b[8mha:" // starts concealed data, which lasts until the next escape
 )
 
 // AppendPlain appends what a terminal would leave on each line of text: no escape sequences or NULs, and of
@@ -77,6 +79,12 @@ func sequenceLength(p []byte) int {
 	n := 2
 	switch p[1] {
 	case '[': // parameters, then a final letter
+		if len(p) > len(jenkinsNote) && string(p[:len(jenkinsNote)]) == jenkinsNote {
+			if end := bytes.IndexAny(p[1:], "\x1b\n"); end >= 0 {
+				return 1 + end
+			}
+			return len(p)
+		}
 		for n < len(p) && p[n] >= ' ' && p[n] < '@' {
 			n++
 		}
