@@ -101,6 +101,17 @@ npm ERR!     /home/u/.npm/_logs/1-debug.log
 			has: []string{"1 of 3 tests failed", "CartTest.sums  CartTest.java:8", "off by one"}, lacks: []string{"no rate"},
 		},
 		{
+			name: "a Surefire class that hangs",
+			log: "[INFO] Running com.shop.TaxTest\n[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 0.1 s\n" +
+				"[INFO] Running com.shop.CartTest\nNo output has been received in the last 10m0s\n",
+			has: []string{"CartTest\n  started and never finished"}, lacks: []string{"TaxTest"},
+		},
+		{
+			name: "an application's log names no test",
+			log:  "[INFO] Running migrations\nfatal: no database\n",
+			has:  []string{"no database"}, lacks: []string{"never finished"},
+		},
+		{
 			name: "Surefire relayed by a plug-in",
 			log: "[INFO] sums(com.shop.CartTest)  Time elapsed: 0.01 sec  <<< ERROR!\n[INFO] java.lang.IllegalStateException: closed\n" +
 				"[INFO] \tat com.shop.CartTest.sums(CartTest.java:8)\n[INFO] \n[INFO] Results :\n",

@@ -21,6 +21,7 @@ type Job struct {
 var stepFailed = []string{
 	"Process completed with exit code", "Error: Process completed with exit code", "ERROR: Job failed", "Bash exited with code",
 	"ERROR: script returned exit code", "Exited with code exit status", "Build step 'Execute shell' marked build as failure",
+	"No output has been received in the last", "The job exceeded the maximum",
 }
 
 var jobSpec = format.Spec{

@@ -52,7 +52,13 @@ func (m *maven) Read(log format.Log, line format.Line) bool {
 		m.totals(log, text)
 	case strings.HasPrefix(text, "Running "):
 		m.class, m.since = text[len("Running "):], log.LineNumber()
+		if log.Abandon(); isTestClass(m.class) { // if the log ends here, this class hangs
+			log.Start(lastNames(m.class, 1))
+		}
+	case strings.HasPrefix(text, "BUILD SUCCESS"):
+		log.Abandon()
 	case text == "BUILD FAILURE":
+		log.Abandon()
 		log.Failed()
 	case hasSuffix(text, "<<< FAILURE!", "<<< ERROR!"):
 		m.failure(log, text, level == "[INFO")
@@ -103,6 +109,7 @@ func (m *maven) goalOutput(log format.Log, verdict string) []string {
 
 func (m *maven) totals(log format.Log, text string) {
 	m.survived()
+	log.Abandon()
 	tests, skipped := numberAfter(text, "Tests run:"), numberAfter(text, "Skipped:")
 	failed := numberAfter(text, "Failures:") + numberAfter(text, "Errors:")
 	if strings.Contains(text, "Time elapsed") { // of one class
@@ -220,4 +227,10 @@ func (m *maven) verdict(log format.Log, text string) {
 func isMavenAdvice(text string) bool {
 	return format.HasPrefix(text, "-> [Help", "[Help ", "To see the full stack", "Re-run Maven", "For more information about the errors",
 		"After correcting the problems", "mvn <args>", "mvn <goals>", "Please refer to ", "Command was ", "Error occurred in starting fork", "at org.", "at java.")
+}
+
+// isTestClass tells a class that Surefire runs from what an application logs after "Running".
+func isTestClass(name string) bool {
+	class := lastNames(name, 1)
+	return !strings.ContainsAny(name, " /") && format.Contains(class, "Test", "IT", "Spec")
 }

@@ -124,7 +124,7 @@ func (l *Labels) nameLength(line string) int {
 	case word[len(word)-1] == ':' && strings.Count(word, ":") >= 2 && strings.HasPrefix(rest, "cache "):
 		label = strings.Clone(word)
 	case word == "Buildfile:": // Ant puts a task's name before its output
-		l.named = append(l.named, &name{label: "     [exec]"}, &name{label: "    [javac]"})
+		l.named = append(l.named, &name{label: "     [exec]"}, &name{label: "    [javac]"}, &name{label: "    [junit]"})
 		return 0
 	case isDigit(word[len(word)-1]) && isService(word, rest):
 		label = strings.Clone(line[:strings.IndexByte(line, '|')+1])
