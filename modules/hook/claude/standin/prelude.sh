@@ -62,7 +62,7 @@ function __buildtrim_prelude {
 		__buildtrim_glance " $__line ${__known[*]:3} " || \builtin return 0
 	fi
 	__buildtrim_asked=1
-	{ __code=$("$__binary" plan @ROOT@ "${__known[@]}" </dev/null); } 3>&1 || \builtin return 0
+	{ __code=$(\builtin exec "$__binary" plan @ROOT@ "${__known[@]}" </dev/null); } 3>&1 || \builtin return 0
 	\builtin eval "$__code"
 }
 
