@@ -83,7 +83,8 @@ func Seconds(text string) time.Duration {
 // HasPrefix reports whether text starts with one of the prefixes.
 func HasPrefix(text string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
+		// Most differ in their first byte, which takes no call to find out.
+		if n := len(prefix); n == 0 || n <= len(text) && text[0] == prefix[0] && text[:n] == prefix {
 			return true
 		}
 	}

@@ -112,7 +112,8 @@ func (d *diagnostic) addNote(place format.Place, message string, own bool) {
 }
 
 func namesFix(note string) bool {
-	return format.HasPrefix(strings.ToLower(note), "add ", "insert ", "use ", "did you mean", "change ", "convert ", "mark ", "remove ", "annotate ",
+	const longest = len("protocol requires")
+	return format.HasPrefix(strings.ToLower(note[:min(len(note), longest)]), "add ", "insert ", "use ", "did you mean", "change ", "convert ", "mark ", "remove ", "annotate ",
 		"replace ", "consider ", "do you want", "make ", "wrap ", "include ", "protocol requires")
 }
 
@@ -181,15 +182,16 @@ func (d *diagnostic) lateSnippet(log format.Log) bool {
 
 func (d *diagnostic) readGutter(text string, fixable bool) {
 	number, rest, numbered := format.CutNumber(text)
-	rest = strings.TrimLeft(rest, " |")
 	if numbered {
 		d.row = number
 	}
+	if !d.wanted || numbered && number != d.problem.Line {
+		return
+	}
+	rest = strings.TrimLeft(rest, " |")
 	switch _, note, isNote := strings.Cut(rest, "- note: "); {
-	case !d.wanted:
-	case numbered && number == d.problem.Line:
-		d.addSource(rest)
 	case numbered:
+		d.addSource(rest)
 	case isNote:
 		place := format.Place{}
 		if d.row != d.problem.Line && !d.noted && !d.relocated {
