@@ -29,7 +29,9 @@ type Ticket struct {
 
 // LineHash identifies a command line, both to the prelude and to the post-command hook. The client turns a
 // redirection to nul, in any letter case, into one to /dev/null for the shell, and tells the hook the original.
-func LineHash(line string) string { return shorthash.Of(strings.TrimSpace(line)) }
+func LineHash(line string) string {
+	return shorthash.Of(strings.TrimSpace(strings.ReplaceAll(strings.ToLower(line), os.DevNull, "nul")))
+}
 
 // Run is what a stand-in calls. The first argument is a Ticket as JSON, or the path of a hashed stand-in whose
 // second line is one. It returns the command's exit status.
