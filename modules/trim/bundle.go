@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
-	"github.com/buildtrim/buildtrim/modules/trim/internal/apple"
 	"github.com/buildtrim/buildtrim/modules/trim/internal/engine"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 	"github.com/buildtrim/buildtrim/modules/trim/internal/xcresult"
 )
 
@@ -73,5 +73,5 @@ func rerunFromBundle(failures []format.Problem) string {
 
 // resultBundleLine is that command as a shell reads it.
 func resultBundleLine(path string) string {
-	return strings.Join(ResultBundleCommand(apple.ShellWord(path)), " ")
+	return strings.Join(ResultBundleCommand(lines.ShellWord(path)), " ")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 func (s *session) underXcode(log format.Log) bool {
@@ -16,7 +17,7 @@ func (s *session) underXcode(log format.Log) bool {
 func (s *session) selector(log format.Log, test, module string) string {
 	path := strings.ReplaceAll(test, ".", "/")
 	if !s.underXcode(log) {
-		return "--filter " + ShellWord(path)
+		return "--filter " + lines.ShellWord(path)
 	}
 	// A target's name may have characters that its module's cannot.
 	return OnlyTesting(cmp.Or(s.tests.bundle, module), path)
@@ -30,9 +31,9 @@ func (s *session) filter(log format.Log, test, file string) string {
 	case s.underXcode(log), s.tests.beautified && log.Command().Tool != "swift":
 		return ""
 	case isFunction && !strings.Contains(function, " ") && strings.HasSuffix(test, ")"):
-		return "--filter " + ShellWord(function)
+		return "--filter " + lines.ShellWord(function)
 	case file != "":
-		return "--filter " + ShellWord(file)
+		return "--filter " + lines.ShellWord(file)
 	}
 	return ""
 }
@@ -54,13 +55,5 @@ func OnlyTesting(target, path string) string {
 	if target == "" {
 		return ""
 	}
-	return ShellWord(strings.TrimSuffix("-only-testing:"+target+"/"+path, "/"))
-}
-
-// ShellWord quotes a word if a shell would not take it as it is.
-func ShellWord(word string) string {
-	if strings.ContainsAny(word, " \t\n()'\"\\|&;<>$`*?[]{}!#~") {
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return word
+	return lines.ShellWord(strings.TrimSuffix("-only-testing:"+target+"/"+path, "/"))
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // ctest reads CTest. A test's output comes before its result with -V, after it with --output-on-failure, and
@@ -26,7 +27,9 @@ func (*ctest) Spec() format.Spec {
 			"Checking test dependency", "Test command: ", "Working Directory: ", "Test timeout computed", "Total Test time", "Output from these tests",
 		},
 		Tools: []string{"ctest"},
-		Rerun: func(tests []string) string { return "-R " + quote("^("+anyOf(tests)+")$") + " --output-on-failure" },
+		Rerun: func(tests []string) string {
+			return "-R " + lines.ShellWord("^("+anyOf(tests)+")$") + " --output-on-failure"
+		},
 	}
 }
 

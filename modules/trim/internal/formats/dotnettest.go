@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // dotnetTest reads the console logger of dotnet test, for xUnit, NUnit and MSTest alike.
@@ -18,7 +19,7 @@ func (dotnetTest) Spec() format.Spec {
 		Chatter: []string{"[xUnit.net ", "VSTest version", "Microsoft (R) Test", "Copyright (c) Microsoft", "Starting test execution", "A total of "},
 		Tools:   []string{"dotnet"},
 		Rerun: func(tests []string) string {
-			return "--filter " + quote("FullyQualifiedName~"+strings.Join(tests, "|FullyQualifiedName~"))
+			return "--filter " + lines.ShellWord("FullyQualifiedName~"+strings.Join(tests, "|FullyQualifiedName~"))
 		},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // goTest reads go test, with or without -v. With it, a test's messages come before its result and may be
@@ -54,7 +55,7 @@ func (*goTest) Spec() format.Spec {
 		Needles: []string{".go:"},
 		Chatter: []string{"goos: ", "goarch: ", "pkg: ", "cpu: ", "testing: warning: no tests", "coverage: ", "==================", "fuzz: "},
 		Tools:   []string{"go", "gotestsum"},
-		Rerun:   func(tests []string) string { return "-run " + quote("^("+anyOf(tests)+")$") },
+		Rerun:   func(tests []string) string { return "-run " + lines.ShellWord("^("+anyOf(tests)+")$") },
 	}
 }
 

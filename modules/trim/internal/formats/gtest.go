@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // gtest reads GoogleTest and GoogleMock.
@@ -29,7 +30,7 @@ func (g *gtest) rerun(tests []string) string {
 	if g.underCTest {
 		return "--rerun-failed --output-on-failure"
 	}
-	return quote("--gtest_filter=" + strings.Join(tests, ":"))
+	return lines.ShellWord("--gtest_filter=" + strings.Join(tests, ":"))
 }
 
 func (g *gtest) Read(log format.Log, line format.Line) bool {

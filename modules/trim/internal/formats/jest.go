@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // jest reads Jest.
@@ -28,7 +29,7 @@ func (*jest) Spec() format.Spec {
 }
 
 // byTitle makes the option with which Jest and Vitest choose tests.
-func byTitle(titles []string) string { return "-t " + quote(anyOf(titles)) }
+func byTitle(titles []string) string { return "-t " + lines.ShellWord(anyOf(titles)) }
 
 // scriptTotals reads the closing count of Jest and Vitest. Both call the tests that a filter left out skipped.
 func scriptTotals(log format.Log, text string, total int) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // maven reads Maven, with its compiler plug-in and Surefire. Applications log "[ERROR]" too, so only lines of a
@@ -35,7 +36,7 @@ func (*maven) Spec() format.Spec {
 		Needles: []string{"<<< FAILURE!", "<<< ERROR!"},
 		Chatter: []string{"[INFO]", "Downloading from ", "Downloaded from ", "Downloading: ", "Downloaded: ", "Progress (", "at java.", "at jdk.", "at org.junit.", "at org.apache.maven."},
 		Tools:   []string{"mvn"},
-		Rerun:   func(tests []string) string { return quote("-Dtest=" + strings.Join(tests, ",")) },
+		Rerun:   func(tests []string) string { return lines.ShellWord("-Dtest=" + strings.Join(tests, ",")) },
 	}
 }
 

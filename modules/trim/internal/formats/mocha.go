@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // mocha reads the epilogue that Mocha's reporters share: the counts, and then each failure.
@@ -13,7 +14,7 @@ func (*mocha) Spec() format.Spec {
 	return format.Spec{
 		Name:    "mocha",
 		Needles: []string{" passing ("},
-		Rerun:   func(titles []string) string { return "-g " + quote(anyOf(titles)) },
+		Rerun:   func(titles []string) string { return "-g " + lines.ShellWord(anyOf(titles)) },
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // nodeTest reads the spec reporter of Node's test runner. It describes each failure again at the end, with its
@@ -24,7 +25,9 @@ func (*nodeTest) Spec() format.Spec {
 	}
 }
 
-func byNamePattern(tests []string) string { return "--test-name-pattern=" + quote(anyOf(tests)) }
+func byNamePattern(tests []string) string {
+	return "--test-name-pattern=" + lines.ShellWord(anyOf(tests))
+}
 
 func (n *nodeTest) Read(log format.Log, line format.Line) bool {
 	mark, rest, _ := strings.Cut(line.Text, " ")

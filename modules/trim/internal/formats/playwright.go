@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // playwright reads the list, line and dot reporters of Playwright Test.
@@ -88,7 +89,7 @@ func (p *playwright) totals(log format.Log, count int, rest string) bool {
 func (p *playwright) failure(log format.Log, name string, place format.Place) {
 	const mostFailed, margin = 500, 4
 	p.failed = appendLast(p.failed, mostFailed, name)
-	problem := format.Problem{Kind: format.Test, Test: name, File: place.File, Line: place.Line, Selector: quote(placeString(place))}
+	problem := format.Problem{Kind: format.Test, Test: name, File: place.File, Line: place.Line, Selector: lines.ShellWord(placeString(place))}
 	d, over := begin(log, problem), false
 	hold(log, longestBlock, func(line format.Line) bool {
 		switch text := line.Text; {

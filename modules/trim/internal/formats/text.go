@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/buildtrim/buildtrim/modules/trim/format"
+	"github.com/buildtrim/buildtrim/modules/trim/internal/lines"
 )
 
 // appendLast appends item and keeps the last few.
@@ -102,14 +103,6 @@ func kindOf(isWarning bool) format.Kind {
 	return format.Error
 }
 
-// quote makes one shell word of text.
-func quote(text string) string {
-	if !strings.ContainsAny(text, " \t\"'`$&|;<>()[]{}*?!#~^\\") {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
 // anyOf makes a regular expression that matches each of the names literally.
 func anyOf(names []string) string {
 	patterns := make([]string, len(names))
@@ -124,7 +117,7 @@ func eachAfter(flag string) func([]string) string {
 	return func(tests []string) string {
 		parts := make([]string, len(tests))
 		for i, test := range tests {
-			parts[i] = flag + quote(test)
+			parts[i] = flag + lines.ShellWord(test)
 		}
 		return strings.Join(parts, " ")
 	}
