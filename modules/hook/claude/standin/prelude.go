@@ -25,9 +25,10 @@ func Prelude(root config.Root, programs []string) string {
 // and bash's regular expressions have in common.
 func glancePattern(programs []string) string {
 	var exact, versioned []string
+	escape := strings.NewReplacer(".", "[.]", "+", "[+]")
 	for _, name := range programs {
 		name, hasVersion := strings.CutSuffix(name, "*")
-		switch literal := strings.NewReplacer(".", "[.]", "+", "[+]").Replace(name); {
+		switch literal := escape.Replace(name); {
 		case !plainWord(name): // It could not be given a stand-in.
 		case hasVersion:
 			versioned = append(versioned, literal)

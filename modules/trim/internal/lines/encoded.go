@@ -4,9 +4,10 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+	"sync"
 )
 
-var caretSequence = regexp.MustCompile(`\^\[\[[0-9;]*[mKJ]`)
+var caretSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\^\[\[[0-9;]*[mKJ]`) })
 
 // withoutCarets removes the colour codes and the carriage return that gh spells out: "^[[1m" and "^M".
 func withoutCarets(line string) string {
@@ -14,7 +15,7 @@ func withoutCarets(line string) string {
 	if !strings.Contains(line, "^[[") {
 		return line
 	}
-	return caretSequence.ReplaceAllLiteralString(line, "")
+	return caretSequence().ReplaceAllLiteralString(line, "")
 }
 
 // cutEvent returns the line of output that an event of go test -json holds.
