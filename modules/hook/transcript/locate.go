@@ -27,7 +27,6 @@ type File struct {
 	// ID is the conversation's session id.
 	ID, Path string
 	Updated  time.Time
-	Size     int64
 }
 
 // Projects returns the client's folder for each directory that it has worked in.
@@ -77,7 +76,7 @@ func filesIn(dir string) []File {
 		}
 		path := filepath.Join(dir, entry.Name())
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			files = append(files, File{ID: id, Path: path, Updated: info.ModTime(), Size: info.Size()})
+			files = append(files, File{ID: id, Path: path, Updated: info.ModTime()})
 		}
 	}
 	return files

@@ -44,8 +44,6 @@ type Summary struct {
 	Branch  string    `json:"branch"`
 	Started time.Time `json:"started"`
 	Updated time.Time `json:"updated"`
-	// Bytes is the size of the transcript.
-	Bytes int64 `json:"bytes"`
 }
 
 // Conversation is what happened in one conversation. Its text is masked.
@@ -144,7 +142,7 @@ func summarize(file transcript.File) (Summary, error) {
 	opening, err := transcript.ReadOpening(file.Path)
 	return Summary{
 		ID: file.ID, Title: opening.Title, Dir: opening.Dir, Branch: opening.Branch,
-		Started: opening.Started, Updated: file.Updated, Bytes: file.Size,
+		Started: opening.Started, Updated: file.Updated,
 	}, err
 }
 
